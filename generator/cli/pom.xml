@@ -38,6 +38,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
               <outputFile>${project.build.directory}/kernelgen.jar</outputFile>
               <filters>
                 <filter>
