@@ -1,0 +1,25 @@
+package dev.kernelgen.schedule;
+
+import java.util.Locale;
+
+/** What a schedule must compute. {@link #toString} is the name in an MSCCL++ plan. */
+public enum Collective {
+  ALL_REDUCE,
+  ALL_GATHER,
+  REDUCE_SCATTER,
+  ALL_TO_ALL;
+
+  /** How many output chunks go with this many input chunks. */
+  public long outputChunks(int inputChunks, int ranks) {
+    return switch (this) {
+      case ALL_REDUCE, ALL_TO_ALL -> inputChunks;
+      case ALL_GATHER -> (long) inputChunks * ranks;
+      case REDUCE_SCATTER -> inputChunks / ranks;
+    };
+  }
+
+  @Override
+  public String toString() {
+    return name().replace("_", "").toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,60 @@
+package dev.kernelgen.schedule;
+
+import java.util.List;
+
+/**
+ * What every thread block of every rank does in one launch of a collective.
+ *
+ * @param inPlace whether the smaller of input and output is this rank's part of the larger
+ */
+public record Schedule(Collective collective, boolean inPlace, int inputChunks, List<Rank> ranks) {
+  public Schedule {
+    ranks = List.copyOf(ranks);
+  }
+
+  public int outputChunks() {
+    return Math.toIntExact(collective.outputChunks(inputChunks, ranks.size()));
+  }
+
+  /** The number of operations in all blocks. */
+  public long operations() {
+    return ranks.stream().flatMap(r -> r.blocks().stream()).mapToLong(Block::operations).sum();
+  }
+
+  /**
+   * One GPU. Its blocks run side by side.
+   *
+   * @param semaphores the initial value of each
+   */
+  public record Rank(
+      int scratchChunks,
+      List<Channel> channels,
+      List<RemoteBuffer> remoteBuffers,
+      List<Integer> semaphores,
+      List<Block> blocks) {
+    public Rank {
+      channels = List.copyOf(channels);
+      remoteBuffers = List.copyOf(remoteBuffers);
+      semaphores = List.copyOf(semaphores);
+      blocks = List.copyOf(blocks);
+    }
+  }
+
+  /** One thread block, with those of its rank's channels and remote buffers that it holds. */
+  public record Block(List<Channel> channels, List<RemoteBuffer> remoteBuffers, List<Op> ops) {
+    public Block {
+      channels = List.copyOf(channels);
+      remoteBuffers = List.copyOf(remoteBuffers);
+      ops = List.copyOf(ops);
+    }
+
+    /** The number of operations, those inside pipelines included. */
+    public int operations() {
+      int count = ops.size();
+      for (Op op : ops) {
+        count += op instanceof Op.Pipeline pipeline ? pipeline.body().size() : 0;
+      }
+      return count;
+    }
+  }
+}
