@@ -1,0 +1,159 @@
+package dev.kernelgen.schedule.mscclpp;
+
+import dev.kernelgen.schedule.Buffer;
+import dev.kernelgen.schedule.Channel;
+import dev.kernelgen.schedule.ChannelType;
+import dev.kernelgen.schedule.Op;
+import dev.kernelgen.schedule.RemoteBuffer;
+import dev.kernelgen.schedule.Schedule;
+import dev.kernelgen.schedule.mscclpp.Json.Position;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One entry of a plan's {@code gpus}, with every id resolved. */
+record Gpu(
+    Position position,
+    int inputChunks,
+    int outputChunks,
+    int highestPeer,
+    Schedule.Rank rank,
+    List<List<Position>> positions) {
+
+  static Gpu read(Json gpu, int id) {
+    if (gpu.has("inputChunks")) {
+      throw gpu.error(
+          "this is the old format (inputChunks), which MSCCL++ v0.10.0 no longer loads; write the plan again with its DSL or with `plan emit`");
+    }
+    requirePosition(gpu, id, "GPU");
+    List<Channel> channels = channels(gpu, id);
+    Map<ChannelType, List<Channel>> channelsByType = OpReader.byType(channels, Channel::type);
+    List<List<RemoteBuffer>> buffers = remoteBuffers(gpu, id);
+    List<Schedule.Block> blocks = new ArrayList<>();
+    List<List<Position>> positions = new ArrayList<>();
+    for (Json block : gpu.objects("threadblocks")) {
+      requirePosition(block, blocks.size(), "thread block");
+      List<Channel> held = heldChannels(block, channelsByType);
+      List<RemoteBuffer> mapped = heldBuffers(block, buffers);
+      OpReader reader = new OpReader(id, blocks.size(), held, mapped);
+      List<Json> ops = block.objects("ops");
+      List<Op> read = new ArrayList<>(ops.size());
+      ops.forEach(op -> read.add(reader.read(op, read.size())));
+      blocks.add(new Schedule.Block(held, mapped, read));
+      positions.add(ops.stream().map(op -> op.position).toList());
+    }
+    List<Integer> semaphores =
+        gpu.has("semaphores")
+            ? gpu.objects("semaphores").stream().map(s -> s.natural("init_value")).toList()
+            : List.of();
+    List<RemoteBuffer> remote = buffers.stream().flatMap(List::stream).toList();
+    int highestPeer =
+        Math.max(
+            channels.stream().mapToInt(Channel::peer).max().orElse(0),
+            gpu.objects("remote_buffers").stream()
+                .mapToInt(b -> b.natural("rank"))
+                .max()
+                .orElse(0));
+    Schedule.Rank rank =
+        new Schedule.Rank(gpu.natural("scratch_chunks"), channels, remote, semaphores, blocks);
+    return new Gpu(
+        gpu.position,
+        gpu.natural("input_chunks"),
+        gpu.natural("output_chunks"),
+        highestPeer,
+        rank,
+        positions);
+  }
+
+  private static void requirePosition(Json json, int position, String what) {
+    if (json.natural("id") != position) {
+      throw json.error(
+          "this "
+              + what
+              + " has id "
+              + json.natural("id")
+              + ", but the loader needs its position, "
+              + position);
+    }
+  }
+
+  private static List<Channel> channels(Json gpu, int id) {
+    List<Channel> channels = new ArrayList<>();
+    Map<Channel, Integer> like = new HashMap<>();
+    for (Json group : gpu.objects("channels")) {
+      ChannelType type = Names.channelType(group, group.text("channel_type"));
+      for (int peer : group.naturals("connected_to")) {
+        requireOther(group, peer, id);
+        channels.add(
+            new Channel(type, peer, like.merge(new Channel(type, peer, 0), 1, Integer::sum) - 1));
+      }
+    }
+    return channels;
+  }
+
+  /** Each entry, once for every type of channel that it is mapped for. */
+  private static List<List<RemoteBuffer>> remoteBuffers(Json gpu, int id) {
+    List<List<RemoteBuffer>> entries = new ArrayList<>();
+    for (Json entry : gpu.objects("remote_buffers")) {
+      int peer = entry.natural("rank");
+      requireOther(entry, peer, id);
+      Buffer buffer = Names.buffer(entry, entry.text("type"));
+      entries.add(
+          entry.texts("access_channel_types").stream()
+              .map(type -> new RemoteBuffer(Names.channelType(entry, type), peer, buffer))
+              .toList());
+    }
+    return entries;
+  }
+
+  private static void requireOther(Json json, int peer, int id) {
+    if (peer == id) {
+      throw json.error("rank " + id + " names itself as a peer, which is not modelled");
+    }
+  }
+
+  private static List<Channel> heldChannels(Json block, Map<ChannelType, List<Channel>> byType) {
+    List<Channel> held = new ArrayList<>();
+    for (Json group : block.objects("channels")) {
+      ChannelType type = Names.channelType(group, group.text("channel_type"));
+      if (group.has("buff")) {
+        Names.buffer(group, group.text("buff"));
+      }
+      for (int id : group.naturals("channel_ids")) {
+        held.add(pick(group, byType.getOrDefault(type, List.of()), id, type + " channel"));
+      }
+    }
+    return held;
+  }
+
+  private static List<RemoteBuffer> heldBuffers(Json block, List<List<RemoteBuffer>> entries) {
+    List<RemoteBuffer> held = new ArrayList<>();
+    for (Json group :
+        block.has("remote_buffer_refs") ? block.objects("remote_buffer_refs") : List.<Json>of()) {
+      ChannelType type = Names.channelType(group, group.text("access_channel_type"));
+      for (int id : group.naturals("remote_buffer_ids")) {
+        held.add(
+            pick(group, entries, id, "remote buffer").stream()
+                .filter(buffer -> buffer.via() == type)
+                .findFirst()
+                .orElseThrow(
+                    () ->
+                        group.error(
+                            "remote buffer "
+                                + id
+                                + " lacks "
+                                + type
+                                + " in its access_channel_types")));
+      }
+    }
+    return held;
+  }
+
+  private static <T> T pick(Json json, List<T> declared, int id, String what) {
+    if (id >= declared.size()) {
+      throw json.error(what + " " + id + " is out of range: the GPU has " + declared.size());
+    }
+    return declared.get(id);
+  }
+}

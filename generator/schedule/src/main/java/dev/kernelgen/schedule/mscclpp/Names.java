@@ -1,0 +1,36 @@
+package dev.kernelgen.schedule.mscclpp;
+
+import dev.kernelgen.schedule.Buffer;
+import dev.kernelgen.schedule.ChannelType;
+
+/** How a plan spells buffers and channel types. */
+final class Names {
+  private Names() {}
+
+  static String of(Buffer buffer) {
+    return switch (buffer) {
+      case INPUT -> "i";
+      case OUTPUT -> "o";
+      case SCRATCH -> "s";
+    };
+  }
+
+  static Buffer buffer(Json owner, String name) {
+    return switch (name) {
+      case "i" -> Buffer.INPUT;
+      case "o" -> Buffer.OUTPUT;
+      case "s" -> Buffer.SCRATCH;
+      default -> throw owner.error("unknown buffer " + Json.quoted(name) + "; use i, o or s");
+    };
+  }
+
+  static ChannelType channelType(Json owner, String name) {
+    return switch (name) {
+      case "memory" -> ChannelType.MEMORY;
+      case "port" -> ChannelType.PORT;
+      case "switch" -> throw owner.error("switch (NVLS) channels are not modelled");
+      default ->
+          throw owner.error("the channel type must be memory or port, not " + Json.quoted(name));
+    };
+  }
+}

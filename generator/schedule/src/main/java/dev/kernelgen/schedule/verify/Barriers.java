@@ -1,0 +1,92 @@
+package dev.kernelgen.schedule.verify;
+
+import dev.kernelgen.schedule.Place;
+import dev.kernelgen.schedule.verify.Finding.Kind;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The barriers across blocks, in one run. */
+final class Barriers {
+  private record Key(int rank, int id) {}
+
+  /** One barrier of one rank. */
+  static final class Gate implements Awaited {
+    final List<Worker> arrived = new ArrayList<>();
+    private List<Worker> lastRound = List.of();
+    private Past gathered = Past.NONE;
+    private long lastOpened = -1;
+  }
+
+  private final Map<Key, Gate> gates = new HashMap<>();
+  private final Chains chains;
+  private final Findings findings;
+
+  /** A barrier that passes from one set of blocks to another; a slow block may miss its opening. */
+  @Nullable Place handedOver;
+
+  Barriers(Chains chains, Findings findings) {
+    this.chains = chains;
+    this.findings = findings;
+  }
+
+  Gate gate(Step.Barrier step) {
+    return gates.computeIfAbsent(new Key(step.place().rank(), step.id()), unused -> new Gate());
+  }
+
+  /** Returns the blocks that this arrival lets through, itself included, or none. */
+  List<Worker> arrive(Worker worker, Step.Barrier step) {
+    Gate gate = gate(step);
+    Place place = step.place();
+    Past past = worker.sync();
+    if (gate.lastOpened >= 0 && !past.executed().has(gate.lastOpened)) {
+      findings.fault(
+          Kind.RACE,
+          () ->
+              place
+                  + " can reach barrier "
+                  + step.id()
+                  + " while other blocks fill it; num_threadblocks must count every block that uses it",
+          place);
+    }
+    if (!gate.arrived.isEmpty()) {
+      Worker first = gate.arrived.get(0);
+      Step.Barrier other = (Step.Barrier) first.steps.get(first.next);
+      if (other.blocks() != step.blocks()) {
+        findings.fault(
+            Kind.DEADLOCK,
+            () ->
+                place
+                    + " expects "
+                    + step.blocks()
+                    + " blocks at barrier "
+                    + step.id()
+                    + ", but "
+                    + other.place()
+                    + " expects "
+                    + other.blocks(),
+            place,
+            other.place());
+      }
+    }
+    gate.arrived.add(worker);
+    gate.gathered = gate.gathered.join(past);
+    if (gate.arrived.size() < step.blocks()) {
+      return List.of();
+    }
+    List<Worker> through = List.copyOf(gate.arrived);
+    if (!new HashSet<>(through).containsAll(gate.lastRound)) {
+      handedOver = place;
+    }
+    gate.lastOpened = chains.next(gate.gathered, 0);
+    Past opened = gate.gathered.with(gate.lastOpened);
+    through.forEach(block -> block.resume(opened));
+    gate.lastRound = through;
+    gate.arrived.clear();
+    gate.gathered = Past.NONE;
+    return through;
+  }
+}

@@ -1,0 +1,33 @@
+package dev.kernelgen.schedule.verify;
+
+import dev.kernelgen.schedule.verify.Step.Space;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A part of a chunk, with the accesses that a later one could still race with. */
+final class Cell implements Awaited {
+  final int rank;
+  final Space space;
+  final long index;
+  final List<Piece> readersSinceWrite = new ArrayList<>(0);
+
+  /** Null until something is there. */
+  @Nullable Value value;
+
+  @Nullable Piece writer;
+  int writes;
+
+  /** What a packet's flag tells its reader. */
+  Past told = Past.NONE;
+
+  Cell(int rank, Space space, long index) {
+    this.rank = rank;
+    this.space = space;
+    this.index = index;
+  }
+
+  String describe(Grid grid) {
+    return "rank " + rank + "'s " + space.label + " " + grid.describe(index);
+  }
+}

@@ -1,0 +1,115 @@
+package dev.kernelgen.schedule.verify;
+
+import dev.kernelgen.schedule.Place;
+import dev.kernelgen.schedule.verify.Finding.Kind;
+import dev.kernelgen.schedule.verify.Step.Address;
+import dev.kernelgen.schedule.verify.Step.Space;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Explains why blocks are stuck: they wait for what nothing provides, or for one another. */
+final class Deadlocks {
+  /** An operation that would end a wait, if its block got that far. */
+  private record Provider(Worker worker, Place place) {}
+
+  private final Grid grid;
+  private final List<Worker> stuck;
+  private final Findings findings;
+  private final Map<Awaited, Provider> providers = new HashMap<>();
+
+  Deadlocks(Grid grid, List<Worker> stuck, Findings findings) {
+    this.grid = grid;
+    this.stuck = stuck;
+    this.findings = findings;
+  }
+
+  void report(List<Counter> counters, Barriers barriers, Memory memory) {
+    for (Worker worker : stuck) {
+      for (Step step : worker.steps.subList(worker.next, worker.steps.size())) {
+        Provider provider = new Provider(worker, step.place());
+        if (step instanceof Step.Post post) {
+          providers.putIfAbsent(counters.get(post.counter()), provider);
+        } else if (step instanceof Step.Barrier barrier
+            && barriers.gate(barrier) != worker.awaited) {
+          providers.putIfAbsent(barriers.gate(barrier), provider);
+        } else if (step instanceof Step.Move move) {
+          move.to().forEach(to -> providePackets(memory, to, move.bytes(), provider));
+        } else if (step instanceof Step.Queue queue) {
+          providePackets(memory, queue.to(), queue.bytes(), provider);
+        }
+      }
+    }
+    for (Worker worker : stuck) {
+      if (!providers.containsKey(worker.awaited)) {
+        findings.fault(
+            Kind.DEADLOCK,
+            () -> waits(worker) + ", which no operation is left to provide",
+            place(worker));
+      }
+    }
+    Set<Worker> seen = new HashSet<>();
+    stuck.forEach(worker -> followToCycle(worker, seen));
+  }
+
+  private void providePackets(Memory memory, Address to, long bytes, Provider provider) {
+    for (long offset = 0; to.space() == Space.PACKETS && offset < bytes; ) {
+      Cell cell = memory.at(to, offset);
+      providers.putIfAbsent(cell, provider);
+      offset += grid.bytes(cell.index);
+    }
+  }
+
+  private void followToCycle(Worker start, Set<Worker> seen) {
+    List<Worker> path = new ArrayList<>();
+    List<Place> needed = new ArrayList<>();
+    Worker worker = start;
+    while (seen.add(worker)) {
+      Provider provider = providers.get(worker.awaited);
+      if (provider == null) {
+        return;
+      }
+      path.add(worker);
+      needed.add(provider.place());
+      worker = provider.worker();
+    }
+    int first = path.indexOf(worker);
+    if (first >= 0) {
+      List<Worker> cycle = path.subList(first, path.size());
+      findings.fault(
+          Kind.DEADLOCK,
+          () -> describe(cycle, needed.subList(first, needed.size())),
+          cycle.stream().map(Deadlocks::place).toArray(Place[]::new));
+    }
+  }
+
+  private String describe(List<Worker> cycle, List<Place> needed) {
+    StringBuilder text =
+        new StringBuilder("a cycle of waits, each holding up what the one before needs:");
+    for (int i = 0; i < cycle.size(); i++) {
+      text.append("\n  ").append(waits(cycle.get(i))).append(", from ").append(needed.get(i));
+    }
+    return text.toString();
+  }
+
+  private String waits(Worker worker) {
+    String what;
+    if (worker.awaited instanceof Counter counter) {
+      what =
+          (counter.use.key.channel() == null ? "a release of " : "a signal on ") + counter.use.key;
+    } else if (worker.awaited instanceof Cell cell) {
+      what = cell.describe(grid);
+    } else {
+      Step.Barrier barrier = (Step.Barrier) worker.steps.get(worker.next);
+      what = "the rest of the " + barrier.blocks() + " blocks at barrier " + barrier.id();
+    }
+    return place(worker) + " waits for " + what;
+  }
+
+  private static Place place(Worker worker) {
+    return worker.steps.get(worker.next).place();
+  }
+}

@@ -1,0 +1,233 @@
+package dev.kernelgen.schedule.verify;
+
+import dev.kernelgen.schedule.Channel;
+import dev.kernelgen.schedule.ChannelType;
+import dev.kernelgen.schedule.Op;
+import dev.kernelgen.schedule.OpKind;
+import dev.kernelgen.schedule.Place;
+import dev.kernelgen.schedule.Plan;
+import dev.kernelgen.schedule.Schedule;
+import dev.kernelgen.schedule.verify.Ranges.Transfer;
+import dev.kernelgen.schedule.verify.Ranges.Window;
+import dev.kernelgen.schedule.verify.Step.Address;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/** Turns a plan into the steps that the executor takes at one message size. */
+final class Lowering {
+  private static final int MAX_STEPS = 8_000_000;
+  private static final long MAX_ACCESSES = 16_000_000;
+
+  private final Schedule schedule;
+  private final long chunkBytes;
+  private final Findings findings;
+  private final Ranges ranges;
+  private final Map<CounterUse.Key, Integer> counterIds = new HashMap<>();
+  private final List<CounterUse> counters = new ArrayList<>();
+  private final SortedSet<Long> cuts = new TreeSet<>(List.of(0L));
+  private List<Step> steps = new ArrayList<>();
+  private long earlierSteps;
+  private long iterations;
+
+  private Lowering(Plan plan, long chunkBytes, Findings findings) {
+    this.schedule = plan.schedule();
+    this.chunkBytes = chunkBytes;
+    this.findings = findings;
+    this.ranges = new Ranges(plan, chunkBytes, findings);
+  }
+
+  static Program lower(Plan plan, long chunkBytes, Findings findings, Budget budget) {
+    Lowering lowering = new Lowering(plan, chunkBytes, findings);
+    List<Program.Block> blocks = new ArrayList<>();
+    for (int rank = 0; rank < plan.schedule().ranks().size(); rank++) {
+      List<Schedule.Block> own = plan.schedule().ranks().get(rank).blocks();
+      for (int block = 0; block < own.size(); block++) {
+        blocks.add(new Program.Block(rank, lowering.block(rank, block, own.get(block).ops())));
+      }
+    }
+    budget.spend((lowering.earlierSteps + lowering.iterations) * Budget.STEP);
+    Grid grid = new Grid(chunkBytes, lowering.cuts);
+    requireFewAccesses(plan.schedule(), blocks, grid);
+    return new Program(new Layout(plan.schedule()), grid, blocks, lowering.counters);
+  }
+
+  private static void requireFewAccesses(Schedule schedule, List<Program.Block> blocks, Grid grid) {
+    long accesses = (long) schedule.ranks().size() * schedule.outputChunks() * grid.parts();
+    for (Program.Block block : blocks) {
+      for (Step step : block.steps()) {
+        if (step instanceof Step.Move move) {
+          accesses +=
+              cells(grid, move.from().get(0), move.bytes())
+                  * (move.from().size() + move.to().size());
+        } else if (step instanceof Step.Queue queue) {
+          accesses += 2 * cells(grid, queue.from(), queue.bytes());
+        }
+        if (accesses > MAX_ACCESSES) {
+          break;
+        }
+      }
+    }
+    if (accesses > MAX_ACCESSES) {
+      throw Budget.tooLarge(
+          "it reads or writes chunks, or parts of them, more than " + MAX_ACCESSES + " times");
+    }
+  }
+
+  private static long cells(Grid grid, Address start, long bytes) {
+    return grid.cell(start.offset() + bytes) - grid.cell(start.offset());
+  }
+
+  private List<Step> block(int rank, int block, List<Op> ops) {
+    steps = new ArrayList<>();
+    for (int at = 0; at < ops.size(); at++) {
+      Op op = ops.get(at);
+      if (op instanceof Op.Pipeline pipeline) {
+        unroll(pipeline, new Place(rank, block, at, -1, op.kind()));
+      } else {
+        lower(op, new Place(rank, block, at, -1, op.kind()), Window.ALL);
+      }
+    }
+    earlierSteps += steps.size();
+    return steps;
+  }
+
+  private void unroll(Op.Pipeline pipeline, Place at) {
+    List<Op> body = pipeline.body();
+    long count = (pipeline.chunks() * chunkBytes + pipeline.unitBytes() - 1) / pipeline.unitBytes();
+    iterations += count * Math.max(1, body.size());
+    if (iterations > MAX_STEPS) {
+      throw tooManySteps();
+    }
+    List<Place> places = new ArrayList<>();
+    body.forEach(
+        op -> places.add(new Place(at.rank(), at.block(), at.op(), places.size(), op.kind())));
+    for (long i = 0; i < count; i++) {
+      Window window = new Window(i * pipeline.unitBytes(), pipeline.unitBytes());
+      for (int inner = 0; inner < body.size(); inner++) {
+        lower(body.get(inner), places.get(inner), window);
+      }
+    }
+  }
+
+  private static RuntimeException tooManySteps() {
+    return Budget.tooLarge("with its pipelines unrolled it has more than " + MAX_STEPS + " steps");
+  }
+
+  private void lower(Op op, Place place, Window window) {
+    if (earlierSteps + steps.size() > MAX_STEPS) {
+      throw tooManySteps();
+    }
+    if (op instanceof Op.Move move) {
+      move(move, place, window);
+    } else if (op instanceof Op.OnChannels on) {
+      for (int thread = 0; thread < on.channels().size(); thread++) {
+        onChannel(place, thread, on.channels().get(thread));
+      }
+    } else if (op instanceof Op.OnSemaphores on) {
+      for (int thread = 0; thread < on.ids().size(); thread++) {
+        int id = on.ids().get(thread);
+        int initial = schedule.ranks().get(place.rank()).semaphores().get(id);
+        int counter = counter(new CounterUse.Key(place.rank(), null, id), initial);
+        switch (op.kind()) {
+          case ACQUIRE -> take(place, thread, counter, false);
+          case RELEASE -> post(place, thread, counter, false);
+          default -> throw new IllegalArgumentException(op.kind() + " is not for semaphores");
+        }
+      }
+    } else if (op instanceof Op.Barrier barrier && barrier.blocks() > 1) {
+      steps.add(new Step.Barrier(place, barrier.id(), barrier.blocks()));
+    } else {
+      steps.add(new Step.Sync(place));
+    }
+  }
+
+  private void onChannel(Place place, int thread, Channel channel) {
+    // A port has no relaxed form.
+    boolean memory = channel.type() == ChannelType.MEMORY;
+    switch (place.kind()) {
+      case SIGNAL -> post(place, thread, outbound(place, channel), false);
+      case RELAXED_SIGNAL -> post(place, thread, outbound(place, channel), memory);
+      case WAIT -> take(place, thread, inbound(place.rank(), channel), false);
+      case RELAXED_WAIT -> take(place, thread, inbound(place.rank(), channel), memory);
+      case FLUSH -> flush(place, thread, outbound(place, channel));
+      default -> throw new IllegalArgumentException(place.kind() + " is not for channels");
+    }
+  }
+
+  private void move(Op.Move move, Place place, Window window) {
+    List<Transfer> transfers = ranges.of(move, place, window);
+    for (Transfer transfer : transfers) {
+      long start = transfer.from().get(0).offset();
+      cuts.add(start % chunkBytes);
+      cuts.add((start + transfer.bytes()) % chunkBytes);
+    }
+    OpKind kind = move.kind();
+    boolean flushes = kind == OpKind.PUT_WITH_SIGNAL_AND_FLUSH;
+    boolean signals = flushes || kind == OpKind.PUT_WITH_SIGNAL;
+    if (move.via() != ChannelType.PORT) {
+      transfers.forEach(t -> steps.add(new Step.Move(place, t.from(), t.to(), t.bytes())));
+      if (signals) {
+        findings.warn(
+            "pws", () -> place + " never signals: on a memory channel it is a plain put", place);
+      }
+      return;
+    }
+    if (kind == OpKind.READ_PUT_PACKETS) {
+      Transfer all = transfers.get(0);
+      steps.add(new Step.Move(place, all.from(), List.of(), all.bytes()));
+      steps.add(new Step.Sync(place));
+      transfers =
+          all.to().stream().map(to -> new Transfer(all.from(), List.of(to), all.bytes())).toList();
+    }
+    for (int thread = 0; thread < transfers.size(); thread++) {
+      Transfer transfer = transfers.get(thread);
+      int port = outbound(place, move.channels().get(thread));
+      counters.get(port).senders.add(place, thread);
+      steps.add(
+          new Step.Queue(
+              place, thread, port, transfer.from().get(0), transfer.to().get(0), transfer.bytes()));
+      if (signals) {
+        post(place, thread, port, false);
+      }
+      if (flushes) {
+        flush(place, thread, port);
+      }
+    }
+  }
+
+  private void post(Place place, int thread, int counter, boolean relaxed) {
+    counters.get(counter).posted(place, thread);
+    steps.add(new Step.Post(place, thread, counter, relaxed));
+  }
+
+  private void take(Place place, int thread, int counter, boolean relaxed) {
+    counters.get(counter).taken(place, thread);
+    steps.add(new Step.Take(place, thread, counter, relaxed));
+  }
+
+  private void flush(Place place, int thread, int port) {
+    counters.get(port).senders.add(place, thread);
+    steps.add(new Step.Flush(place, thread, port));
+  }
+
+  private int outbound(Place place, Channel channel) {
+    return inbound(channel.peer(), new Channel(channel.type(), place.rank(), channel.ordinal()));
+  }
+
+  private int inbound(int rank, Channel channel) {
+    return counter(new CounterUse.Key(rank, channel, 0), 0);
+  }
+
+  private int counter(CounterUse.Key key, int initial) {
+    return counterIds.computeIfAbsent(
+        key,
+        unused -> {
+          counters.add(new CounterUse(key, initial));
+          return counters.size() - 1;
+        });
+  }
+}

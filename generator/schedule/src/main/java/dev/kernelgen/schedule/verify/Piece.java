@@ -1,0 +1,81 @@
+package dev.kernelgen.schedule.verify;
+
+import dev.kernelgen.schedule.Place;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One cell's worth of a move. Besides barriers and signals, pieces are ordered element by element:
+ * a packet is read after it was written, and a thread's own accesses keep their order. That is all
+ * that protects an in-place packet plan.
+ */
+final class Piece {
+  /** The pieces of a block, between two barriers, that give each element to the same thread. */
+  static final class Strand {
+    @Nullable Piece last;
+    Past past;
+
+    Strand(Past past) {
+      this.past = past;
+    }
+  }
+
+  final Place place;
+
+  /** The event that stands for this piece being wholly done. */
+  final long event;
+
+  /** The first piece of this one's strand; a port's piece is alone. */
+  final Piece strandHead;
+
+  final boolean queued;
+
+  private List<Piece> followers = List.of();
+  private @Nullable Object lastSearch;
+
+  Piece(Place place, long event, @Nullable Piece sameThreads, boolean queued) {
+    this.place = place;
+    this.event = event;
+    this.strandHead = sameThreads == null ? this : sameThreads.strandHead;
+    this.queued = queued;
+    if (sameThreads != null) {
+      sameThreads.leadsTo(this);
+    }
+  }
+
+  /** Records that each element of {@code later} is handled after the same element of this. */
+  void leadsTo(Piece later) {
+    if (followers.isEmpty()) {
+      followers = new ArrayList<>(1);
+    }
+    followers.add(later);
+  }
+
+  /** Whether this has run before {@code later} (null for a rank's end), whose past is given. */
+  boolean precedes(@Nullable Piece later, Past past, Budget budget) {
+    if (isBefore(later, past)) {
+      return true;
+    }
+    Object search = new Object();
+    Deque<Piece> open = new ArrayDeque<>(followers);
+    while (!open.isEmpty()) {
+      Piece piece = open.poll();
+      budget.spend(Budget.LOOKUP);
+      if (piece.lastSearch != search) {
+        piece.lastSearch = search;
+        if (piece.isBefore(later, past)) {
+          return true;
+        }
+        open.addAll(piece.followers);
+      }
+    }
+    return false;
+  }
+
+  private boolean isBefore(@Nullable Piece later, Past past) {
+    return (later != null && strandHead == later.strandHead) || past.executed().has(event);
+  }
+}

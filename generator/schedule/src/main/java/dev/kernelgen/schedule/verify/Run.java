@@ -1,0 +1,241 @@
+package dev.kernelgen.schedule.verify;
+
+import dev.kernelgen.schedule.Place;
+import dev.kernelgen.schedule.verify.Piece.Strand;
+import dev.kernelgen.schedule.verify.Step.Address;
+import dev.kernelgen.schedule.verify.Step.Space;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a program in one interleaving, tracking what happens before what. With no race and no {@link
+ * Doubts}, every other interleaving does the same.
+ */
+final class Run {
+  final Findings findings = new Findings();
+  final Doubts doubts = new Doubts();
+  final Barriers barriers;
+
+  private final Program program;
+  private final Budget budget;
+  private final Trace trace;
+  private final Chains chains = new Chains();
+  private final Memory memory;
+  private final List<Counter> counters = new ArrayList<>();
+  private final List<Worker> workers = new ArrayList<>();
+  private final List<Past> ends = new ArrayList<>();
+  private final Deque<Worker> ready = new ArrayDeque<>();
+  private final Map<Awaited, List<Worker>> sleepers = new HashMap<>();
+  private final List<Place> causes = new ArrayList<>();
+
+  /** {@code assumed} makes the run a cautious one; see {@link Counter}. */
+  Run(Program program, @Nullable Doubts assumed, Budget budget, Trace trace) {
+    this.program = program;
+    this.budget = budget;
+    this.trace = trace;
+    long[] launches = new long[program.layout().ranks()];
+    for (int rank = 0; rank < launches.length; rank++) {
+      launches[rank] = chains.next(Past.NONE, 0);
+      ends.add(Past.NONE);
+    }
+    memory = new Memory(program, launches, findings, budget);
+    barriers = new Barriers(chains, findings);
+    for (CounterUse use : program.counters()) {
+      counters.add(new Counter(counters.size(), use, assumed, doubts, budget));
+    }
+    program
+        .blocks()
+        .forEach(block -> workers.add(new Worker(block, chains, launches[block.rank()])));
+  }
+
+  /** Runs to the end. Blocks take turns, or with {@code shuffle} are held up at random. */
+  Run finish(@Nullable Random shuffle) {
+    ready.addAll(workers);
+    while (!ready.isEmpty()) {
+      Worker worker = ready.poll();
+      if (shuffle != null && !ready.isEmpty() && shuffle.nextBoolean()) {
+        ready.add(worker);
+      } else if (worker.finished()) {
+        ends.set(worker.rank, ends.get(worker.rank).join(worker.sync()));
+        worker.resume(Past.NONE);
+      } else if (advance(worker)) {
+        ready.push(worker);
+      }
+    }
+    List<Worker> stuck = workers.stream().filter(worker -> !worker.finished()).toList();
+    if (stuck.isEmpty()) {
+      new Results(program, memory, ends, findings, budget).check();
+    } else {
+      new Deadlocks(program.grid(), stuck, findings).report(counters, barriers, memory);
+    }
+    return this;
+  }
+
+  /** Takes a block's next step, unless it has to wait. */
+  private boolean advance(Worker worker) {
+    Step step = worker.steps.get(worker.next);
+    budget.spend(Budget.STEP + 2L * worker.thread(0).executed().size());
+    causes.clear();
+    if (step instanceof Step.Barrier barrier) {
+      barrier(worker, barrier);
+      return false;
+    } else if (step instanceof Step.Take take) {
+      Counter counter = counters.get(take.counter());
+      if (!counter.canTake()) {
+        sleep(worker, counter);
+        return false;
+      }
+      take(worker, take, counter);
+    } else if (step instanceof Step.Move move) {
+      Cell missing = missingPacket(worker, move);
+      if (missing != null) {
+        sleep(worker, missing);
+        return false;
+      }
+      move(worker, move);
+    } else if (step instanceof Step.Post post) {
+      post(worker, post);
+    } else if (step instanceof Step.Queue queue) {
+      queue(worker, queue);
+    } else if (step instanceof Step.Flush flush) {
+      Counter port = counters.get(flush.port());
+      worker.learn(flush.thread(), port.enqueue(flush.place(), worker.thread(flush.thread())));
+    } else {
+      worker.sync();
+    }
+    trace.ran(step.place(), causes);
+    worker.next++;
+    return true;
+  }
+
+  private void barrier(Worker worker, Step.Barrier step) {
+    worker.awaited = barriers.gate(step);
+    for (Worker through : barriers.arrive(worker, step)) {
+      trace.ran(through.steps.get(through.next).place(), List.of(step.place()));
+      through.next++;
+      ready.add(through);
+    }
+  }
+
+  private void take(Worker worker, Step.Take step, Counter counter) {
+    Past before = worker.thread(step.thread());
+    Past learned = counter.learned();
+    worker.learn(step.thread(), step.relaxed() ? learned.unacquired() : learned);
+    Place poster = counter.poster();
+    if (poster != null) {
+      causes.add(poster);
+    }
+    long event = counter.use.waiters.several() ? worker.mark(step.thread()) : -1;
+    counter.take(step.place(), event, before, step.relaxed());
+  }
+
+  private void post(Worker worker, Step.Post step) {
+    Counter counter = counters.get(step.counter());
+    long event = counter.use.senders.several() ? worker.mark(step.thread()) : -1;
+    Past past = worker.thread(step.thread());
+    Past message = step.relaxed() ? past.unreleased() : past;
+    if (counter.use.isPort()) {
+      message = counter.enqueue(step.place(), past);
+      counter.served(event, message);
+    }
+    counter.post(step.place(), event, past, message);
+    wake(counter);
+  }
+
+  private void queue(Worker worker, Step.Queue step) {
+    Counter port = counters.get(step.port());
+    long pushed = port.use.senders.several() ? worker.mark(step.thread()) : -1;
+    Past past = port.enqueue(step.place(), worker.thread(step.thread()));
+    long done = chains.next(past, port.lastCopy);
+    port.lastCopy = done;
+    for (long offset = 0; offset < step.bytes(); ) {
+      Cell from = memory.at(step.from(), offset);
+      Piece piece = new Piece(step.place(), done, null, true);
+      Value value = memory.read(from, piece, past);
+      if (from.space == Space.PACKETS && from.writes == 0) {
+        findings.fault(
+            Finding.Kind.RACE,
+            () ->
+                step.place()
+                    + " sends "
+                    + from.describe(program.grid())
+                    + " before any packet is there",
+            step.place());
+      }
+      store(memory.at(step.to(), offset), piece, past, value);
+      offset += program.grid().bytes(from.index);
+    }
+    port.served(pushed, past.with(done));
+  }
+
+  private @Nullable Cell missingPacket(Worker worker, Step.Move step) {
+    while (step.place().kind().usesPackets() && worker.polled < step.bytes()) {
+      for (Address from : step.from()) {
+        Cell cell = memory.at(from, worker.polled);
+        if (from.space() == Space.PACKETS && cell.writes == 0) {
+          return cell;
+        }
+      }
+      worker.polled += bytesAt(step, worker.polled);
+    }
+    worker.polled = 0;
+    return null;
+  }
+
+  private void move(Worker worker, Step.Move step) {
+    for (long offset = 0; offset < step.bytes(); ) {
+      long bytes = bytesAt(step, offset);
+      Strand strand = worker.strand(offset, bytes, step.place().kind().usesPackets());
+      Piece piece = new Piece(step.place(), worker.movesDone(), strand.last, false);
+      strand.last = piece;
+      List<Cell> sources = new ArrayList<>(step.from().size());
+      for (Address from : step.from()) {
+        Cell cell = memory.at(from, offset);
+        sources.add(cell);
+        if (Memory.flagged(cell) && cell.writer != null) {
+          cell.writer.leadsTo(piece);
+          strand.past = strand.past.join(cell.told);
+          budget.spend(strand.past.executed().size());
+          causes.add(cell.writer.place);
+        }
+      }
+      Value sum = memory.read(sources.get(0), piece, strand.past);
+      for (Cell cell : sources.subList(1, sources.size())) {
+        sum = sum.plus(memory.read(cell, piece, strand.past), piece, program.grid());
+      }
+      for (Address to : step.to()) {
+        store(memory.at(to, offset), piece, strand.past, sum);
+      }
+      offset += bytes;
+    }
+  }
+
+  private long bytesAt(Step.Move step, long offset) {
+    return program.grid().bytes(program.grid().cell(step.from().get(0).offset() + offset));
+  }
+
+  private void store(Cell cell, Piece piece, Past past, Value value) {
+    memory.write(cell, piece, past, value);
+    if (cell.space == Space.PACKETS) {
+      wake(cell);
+    }
+  }
+
+  private void sleep(Worker worker, Awaited awaited) {
+    worker.awaited = awaited;
+    sleepers.computeIfAbsent(awaited, unused -> new ArrayList<>(1)).add(worker);
+  }
+
+  private void wake(Awaited awaited) {
+    List<Worker> woken = sleepers.remove(awaited);
+    if (woken != null) {
+      ready.addAll(woken);
+    }
+  }
+}

@@ -1,0 +1,228 @@
+package dev.kernelgen.schedule.verify;
+
+import dev.kernelgen.schedule.Buffer;
+import dev.kernelgen.schedule.Chunks;
+import dev.kernelgen.schedule.Collective;
+import dev.kernelgen.schedule.Op;
+import dev.kernelgen.schedule.Place;
+import dev.kernelgen.schedule.Plan;
+import dev.kernelgen.schedule.PlanException;
+import dev.kernelgen.schedule.Schedule;
+import java.math.BigInteger;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Chooses the chunk sizes to verify a plan at. One stands for all, unless pipelines repeat by size,
+ * groups of blocks split ranges in different ways, or the scratch buffer has a fixed size.
+ */
+final class Sizes {
+  private static final long REUSED_SCRATCH_BYTES = 1L << 26;
+
+  /** The executor's offsets have 32 bits, and its count of iterations 16. */
+  private static final long MAX_BUFFER_BYTES = (1L << 32) - 1;
+
+  private static final long MAX_ITERATIONS = 65_535;
+  private static final int MAX_REMAINDERS = 64;
+
+  private record Split(int chunks, int blocks) {}
+
+  private final Plan plan;
+  private final Findings findings;
+  private final long alignment;
+  private final long messageChunks;
+  private final SortedSet<Long> units = new TreeSet<>();
+  private final Set<Split> splits = new HashSet<>();
+  private long lowest;
+  private final long highest;
+
+  /** The smallest scratch slot in use, and the first operation that outgrows one unfolded. */
+  private long slot = Long.MAX_VALUE;
+
+  private @Nullable Place firstOnScratch;
+  private @Nullable Place unfolded;
+  private long widestFolded = 1;
+
+  Sizes(Plan plan, Findings findings) {
+    this.plan = plan;
+    this.findings = findings;
+    Schedule schedule = plan.schedule();
+    alignment = plan.settings().alignment();
+    messageChunks =
+        schedule.collective() == Collective.ALL_GATHER
+            ? schedule.outputChunks()
+            : schedule.inputChunks();
+    lowest =
+        roundUp(
+            Math.max(1, ceil(capped(plan.settings().minMessageSize()), messageChunks)), alignment);
+    highest = capped(plan.settings().maxMessageSize()) / messageChunks / alignment * alignment;
+    Walk.over(schedule, this::note);
+    if (!units.isEmpty() || !splits.isEmpty()) {
+      if (lowest > highest) {
+        throw new PlanException(
+            "no message between min_message_size and max_message_size, and under 4 GiB, divides into this plan's chunks and blocks");
+      }
+    } else if (!folds()) {
+      lowest = alignment;
+    }
+    requireModelledScratch();
+  }
+
+  /** The room that the executor gives each scratch chunk; unbounded unless it reuses resources. */
+  static long scratchSlotBytes(Plan.Settings settings, Schedule.Rank rank) {
+    if (!settings.reuseResources() || rank.scratchChunks() == 0) {
+      return Long.MAX_VALUE;
+    }
+    long bytes = REUSED_SCRATCH_BYTES / (settings.doubleScratch() ? 2 : 1);
+    return roundUp(ceil(bytes, rank.scratchChunks()), settings.alignment());
+  }
+
+  long smallest() {
+    return fitted(lowest);
+  }
+
+  /**
+   * All the sizes, the smallest first.
+   *
+   * @param lead how many iterations one pipeline can get ahead of another
+   */
+  SortedSet<Long> all(long lead) {
+    SortedSet<Long> sizes = new TreeSet<>(List.of(smallest()));
+    if (splits.size() > 1 || (!splits.isEmpty() && !units.isEmpty())) {
+      // Different splits of a chunk meet or miss by the remainder, and drift apart as it grows.
+      long period = 1;
+      for (Split split : splits) {
+        period = Math.min(lcm(period, split.blocks()), Limits.MAX_BLOCKS);
+      }
+      long large = lowest + period * period * alignment;
+      for (int i = 0; i < Math.min(period, MAX_REMAINDERS); i++) {
+        sizes.add(fitted(lowest + i * alignment));
+        sizes.add(fitted(large + i * alignment));
+      }
+    }
+    long many = 2 * Math.min(lead, MAX_ITERATIONS) + 4;
+    for (long unit : units) {
+      long start = lowest / unit * unit;
+      for (long iterations : new long[] {1, 2, 3, many}) {
+        sizes.add(fitted(start + iterations * unit));
+      }
+      sizes.add(fitted(start + unit + alignment));
+      if (folds()) {
+        sizes.add(fitted(slot + many * unit));
+      }
+    }
+    return sizes;
+  }
+
+  /** Says which size a fault was found at, where that matters. */
+  String describe(long chunkBytes) {
+    return units.isEmpty() && splits.isEmpty()
+        ? ""
+        : " [in a message of " + chunkBytes * messageChunks + " bytes]";
+  }
+
+  private void note(Place place, Op op) {
+    if (op instanceof Op.Pipeline pipeline) {
+      units.add((long) pipeline.unitBytes());
+      if (ceil(highest * pipeline.chunks(), pipeline.unitBytes()) > MAX_ITERATIONS) {
+        findings.warn(
+            "iterations",
+            () ->
+                place
+                    + ": the executor miscounts more than "
+                    + MAX_ITERATIONS
+                    + " iterations, which max_message_size allows",
+            place);
+      }
+    } else if (op instanceof Op.Move move) {
+      if (move.share().of() > 1) {
+        move.from().forEach(chunks -> split(place, new Split(chunks.count(), move.share().of())));
+      }
+      if (plan.settings().reuseResources()) {
+        Stream.concat(move.from().stream(), move.to().stream())
+            .filter(chunks -> chunks.buffer() == Buffer.SCRATCH)
+            .forEach(chunks -> reusedScratch(place, move, chunks));
+      }
+    }
+  }
+
+  private void split(Place place, Split split) {
+    splits.add(split);
+    long least = ceil(split.blocks(), split.chunks()) * alignment;
+    if (least > lowest) {
+      lowest = least;
+      findings.warn(
+          "small share",
+          () ->
+              place
+                  + ": the loader cannot split a message under "
+                  + least * messageChunks
+                  + " bytes among "
+                  + split.blocks()
+                  + " blocks; raise min_message_size",
+          place);
+    }
+  }
+
+  private void reusedScratch(Place place, Op.Move move, Chunks chunks) {
+    List<Schedule.Rank> ranks = plan.schedule().ranks();
+    long own = scratchSlotBytes(plan.settings(), ranks.get(place.rank()));
+    long owners = scratchSlotBytes(plan.settings(), ranks.get(chunks.rank()));
+    boolean uneven = own != owners || (firstOnScratch != null && own != slot);
+    slot = Math.min(slot, Math.min(own, owners));
+    firstOnScratch = firstOnScratch == null ? place : firstOnScratch;
+    if (place.inner() >= 0) {
+      widestFolded = Math.max(widestFolded, chunks.count());
+    }
+    if (unfolded == null && (uneven || place.inner() < 0 || move.kind().usesPackets())) {
+      unfolded = place;
+    }
+  }
+
+  private boolean folds() {
+    return highest > slot / widestFolded;
+  }
+
+  private void requireModelledScratch() {
+    if (firstOnScratch == null || !folds()) {
+      return;
+    }
+    boolean even = units.size() == 1 && slot % units.first() == 0 && units.first() % alignment == 0;
+    if (unfolded != null || !even || widestFolded > 1 || !splits.isEmpty()) {
+      throw new PlanException(
+          unfolded == null ? firstOnScratch : unfolded,
+          "with reuse_resources, messages above "
+              + slot / widestFolded * messageChunks
+              + " bytes outgrow the scratch chunks, which is modelled only for one-chunk ranges in pipelines whose unit_size divides "
+              + slot
+              + "; lower max_message_size");
+    }
+  }
+
+  /** The nearest size that the plan accepts. One that folds is made of whole windows. */
+  private long fitted(long bytes) {
+    long size = Math.max(lowest, Math.min(roundUp(bytes, alignment), highest));
+    return size > slot && !units.isEmpty() ? roundUp(size, units.first()) : size;
+  }
+
+  private static long capped(long unsigned) {
+    return unsigned < 0 ? MAX_BUFFER_BYTES : Math.min(unsigned, MAX_BUFFER_BYTES);
+  }
+
+  private static long ceil(long value, long divisor) {
+    return (value + divisor - 1) / divisor;
+  }
+
+  private static long roundUp(long value, long multiple) {
+    return ceil(value, multiple) * multiple;
+  }
+
+  private static long lcm(long one, long other) {
+    return one / BigInteger.valueOf(one).gcd(BigInteger.valueOf(other)).longValueExact() * other;
+  }
+}

@@ -1,0 +1,49 @@
+package dev.kernelgen.schedule.verify;
+
+import dev.kernelgen.schedule.Place;
+import java.util.List;
+
+/**
+ * What the executor really does for an operation, at one message size. A {@code thread} is the one
+ * thread of the block that does it. A {@code counter} or {@code port} indexes {@link
+ * Program#counters}: a port's queue goes by the counter that its signals raise.
+ */
+sealed interface Step {
+  Place place();
+
+  record Sync(Place place) implements Step {}
+
+  record Barrier(Place place, int id, int blocks) implements Step {}
+
+  /** A signal or a release. */
+  record Post(Place place, int thread, int counter, boolean relaxed) implements Step {}
+
+  /** A wait or an acquire. */
+  record Take(Place place, int thread, int counter, boolean relaxed) implements Step {}
+
+  record Flush(Place place, int thread, int port) implements Step {}
+
+  /** All threads add up the sources, waiting for any packets, and store the sum in each target. */
+  record Move(Place place, List<Address> from, List<Address> to, long bytes) implements Step {}
+
+  /** A copy that a port does later. */
+  record Queue(Place place, int thread, int port, Address from, Address to, long bytes)
+      implements Step {}
+
+  /** Where a range starts, once in-place buffers are resolved. */
+  record Address(int rank, Space space, long offset) {}
+
+  /** A rank's distinct memories. Packets are addressed by their payload. */
+  enum Space {
+    INPUT("input"),
+    OUTPUT("output"),
+    SCRATCH("scratch"),
+    PACKETS("scratch packet");
+
+    final String label;
+
+    Space(String label) {
+      this.label = label;
+    }
+  }
+}

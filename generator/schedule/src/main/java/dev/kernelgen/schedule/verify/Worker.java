@@ -1,0 +1,100 @@
+package dev.kernelgen.schedule.verify;
+
+import dev.kernelgen.schedule.verify.Piece.Strand;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A thread block in one run: how far it is, and what each of its threads knows. */
+final class Worker {
+  /** Threads take elements in turn from the start of a range, packets in smaller bites. */
+  private record Assignment(long offset, long bytes, boolean packets) {}
+
+  final int rank;
+  final List<Step> steps;
+  int next;
+
+  /** How many bytes of the next move's packets have arrived. */
+  long polled;
+
+  @Nullable Awaited awaited;
+
+  private final Chains chains;
+  private final List<Past> threads = new ArrayList<>(1);
+  private final Map<Assignment, Strand> strands = new HashMap<>(2);
+
+  /** What every thread knows: the state at the last barrier. */
+  private Past common;
+
+  /** All moves between two barriers are done at the second, so one event stands for them. */
+  private long movesDone = -1;
+
+  private long lastEvent;
+
+  Worker(Program.Block block, Chains chains, long launch) {
+    this.rank = block.rank();
+    this.steps = block.steps();
+    this.chains = chains;
+    this.common = Past.NONE.with(launch);
+    this.lastEvent = launch;
+  }
+
+  boolean finished() {
+    return next == steps.size();
+  }
+
+  Past thread(int thread) {
+    return thread < threads.size() ? threads.get(thread) : common;
+  }
+
+  void learn(int thread, Past news) {
+    while (threads.size() <= thread) {
+      threads.add(common);
+    }
+    threads.set(thread, threads.get(thread).join(news));
+  }
+
+  /** Marks the point that one thread has reached. */
+  long mark(int thread) {
+    lastEvent = chains.next(thread(thread), lastEvent);
+    learn(thread, Past.NONE.with(lastEvent));
+    return lastEvent;
+  }
+
+  long movesDone() {
+    if (movesDone < 0) {
+      movesDone = chains.next(common, lastEvent);
+      lastEvent = movesDone;
+    }
+    return movesDone;
+  }
+
+  Strand strand(long offset, long bytes, boolean packets) {
+    return strands.computeIfAbsent(
+        new Assignment(offset, bytes, packets), unused -> new Strand(common));
+  }
+
+  /** Lets every thread know what any knows, and returns that. */
+  Past sync() {
+    for (Past thread : threads) {
+      common = common.join(thread);
+    }
+    for (Strand strand : strands.values()) {
+      common = common.join(strand.past);
+    }
+    if (movesDone >= 0) {
+      common = common.with(movesDone);
+    }
+    threads.clear();
+    strands.clear();
+    movesDone = -1;
+    return common;
+  }
+
+  /** Goes on with this past, which holds what {@link #sync} returned. */
+  void resume(Past past) {
+    common = past;
+  }
+}
