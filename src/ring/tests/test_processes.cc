@@ -1,0 +1,156 @@
+// The real back ends, a process for each rank: ring_test_processes TEST [BACKEND]
+#include <cstdio>
+#include <map>
+
+#include "ring_memory.h"
+#include "ring_numeric.h"
+#include "ring_process.h"
+#include "test_checks.h"
+
+namespace {
+
+using namespace ring;
+using namespace ring::detail;
+using namespace ring::test;
+
+// Device buffers where there is a GPU. check_typed_calls uses host buffers everywhere.
+Subject start(const std::string& backend) {
+  if (!is_available(backend)) skip("the back end '" + backend + "' isn't available");
+  const Group group = init(true, backend);
+  EXPECT(group.backend() == backend);
+  EXPECT(group.rank() == launched_as().value().rank && group.size() == launched_as().value().size);
+  return {group, {}, gpu_count() > 0};
+}
+
+void phase(const Subject& subject, const char* name, const std::function<void()>& body) {
+  const auto begin = std::chrono::steady_clock::now();
+  body();
+  if (subject.group.rank() != 0) return;
+  std::printf("ok: %s (%d ranks, %s, %s buffers, %.1f s)\n", name, subject.group.size(),
+              subject.group.backend().c_str(), subject.on_device ? "device" : "host",
+              std::chrono::duration<double>(std::chrono::steady_clock::now() - begin).count());
+  std::fflush(stdout);
+}
+
+void calls(const std::string& backend) {
+  const Subject subject = start(backend);
+  phase(subject, "bad arguments", [&] { check_bad_arguments(subject.group); });
+  phase(subject, "typed calls on host memory", [&] { check_typed_calls(subject.group); });
+  phase(subject, "every kernel, count 0", [&] { check_every_kernel(subject, 0, Layout::apart); });
+  phase(subject, "every kernel, count 1", [&] { check_every_kernel(subject, 1, Layout::apart); });
+  phase(subject, "every kernel, count 10007, unaligned",
+        [&] { check_every_kernel(subject, 10007, Layout::unaligned); });
+  phase(subject, "every kernel, count 40009, in place",
+        [&] { check_every_kernel(subject, 40009, Layout::in_place); });
+  phase(subject, "each schedule, odd counts", [&] {
+    check_each_schedule(subject, {2, 7, 4097, 2200013});
+  });
+  phase(subject, "small chunks and odd blocks", [&] {
+    check_each_schedule({subject.group, {Algorithm::automatic, 5, 77, 100, {}}, subject.on_device},
+                        {30011});
+  });
+  phase(subject, "send and recv", [&] { check_send_and_recv(subject, {0, 1, 2200013}); });
+  phase(subject, "split", [&] { check_split(subject, 30011); });
+  phase(subject, "120 launches with no barrier", [&] { check_back_to_back(subject, 120, 50000); });
+}
+
+// The larger of a call's two buffers has 64 MiB.
+void large(const std::string& backend) {
+  const Subject subject = start(backend);
+  phase(subject, "every kernel, 64 MiB", [&] {
+    int turn = 0;
+    for (const Kernel& kernel : kernels()) {
+      const size_t shares = kernel.collective == Collective::all_reduce ? 1 : subject.group.size();
+      const size_t count = ((size_t{64} << 20) / size_of(kernel.type) + shares - 1) / shares;
+      check_kernel(subject, kernel, count, ++turn % 5 < 2 ? Layout::apart : Layout::in_place);
+    }
+  });
+}
+
+// Without a launcher, nothing starts.
+void init_alone(const std::string&) {
+  expect_throws<std::invalid_argument>("'nccl'; use 'any', 'ring' or 'mpi'",
+                                       [] { init(false, "nccl"); });
+  expect_throws<std::invalid_argument>("'any', 'ring' or 'mpi'", [] { is_available(""); });
+  EXPECT(is_available("mpi") == bool(RING_WITH_MPI));
+  EXPECT(is_available() == (is_available("mpi") || is_available("ring")));
+  for (const std::string backend : {"ring", "mpi", "any"}) {
+    const Group group = init(false, backend);
+    EXPECT(group.rank() == 0 && group.size() == 1 && group.backend() == "single");
+    expect_throws<std::runtime_error>("can't start", [&] { init(true, backend); });
+    expect_throws<std::runtime_error>("can't split", [&] { group.split(0); });
+    check_bad_arguments(group);
+    check_typed_calls(group);
+    check_each_schedule({group, {}, gpu_count() > 0}, {0, 5, 1001});
+  }
+  setenv("RING_SIZE", "4", 1);
+  expect_throws<std::invalid_argument>("set both RING_RANK and RING_SIZE", [] { init(); });
+  setenv("RING_RANK", "4", 1);
+  expect_throws<std::invalid_argument>("RING_RANK is '4', but must be a whole number from 0 to 3",
+                                       [] { init(); });
+  setenv("RING_TIMEOUT_SECONDS", "5m", 1);
+  expect_throws<std::invalid_argument>("RING_TIMEOUT_SECONDS is '5m'", [] { timeout(); });
+}
+
+// Under mpirun. `first` is the name that the first call gives.
+void init_launched(const std::string& first) {
+  const bool has_ring = is_available("ring");
+  const std::string winner = has_ring && first != "mpi" ? "ring" : "mpi";
+  EXPECT(is_available() && is_available("mpi"));
+  const bool fails = first == "ring" && !has_ring;
+  EXPECT(init(false, first).backend() == (fails ? "single" : winner));
+  if (!has_ring)
+    expect_throws<std::runtime_error>("'ring' can't start", [] { init(true, "ring"); });
+  EXPECT(init(false, "ring").backend() == (has_ring ? "ring" : "single"));
+  EXPECT(init(true, "any").backend() == winner);
+  EXPECT(init(true, "mpi").size() == launched_as().value().size);
+  check_typed_calls(init());
+  // A second init is answered from the cache, so one rank can make it alone.
+  if (init().rank() == 1) EXPECT(init(true, "mpi").rank() == 1 && init(true).rank() == 1);
+}
+
+// The tests below leave the group failed, so mpirun's exit code says nothing, and it ends all ranks
+// as soon as one exits. They print their verdict.
+void linger(std::chrono::nanoseconds more = {}) {
+  std::this_thread::sleep_for(std::chrono::seconds(1) + more);
+}
+
+void absent_peer(const std::string& backend) {
+  const Subject subject = start(backend);
+  if (subject.group.rank() == subject.group.size() - 1) linger(timeout());
+  phase(subject, "absent peer", [&] { check_absent_peer(subject.group); });
+  linger();
+}
+
+void other_call(const std::string& backend) {
+  const Subject subject = start(backend);
+  phase(subject, "other call", [&] { check_other_call(subject.group); });
+  linger();
+}
+
+// The program never asks how its send went, so the library must speak up at exit.
+void unasked(const std::string& backend) {
+  Subject subject = start(backend);
+  if (subject.group.rank() != 0) return linger(timeout());
+  subject.options.stream.emplace(nullptr);
+  subject.group.with(subject.options).send(nullptr, 0, Type::i32, 1);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  const std::map<std::string, void (*)(const std::string&)> tests{{"calls", calls},
+                                                                  {"large", large},
+                                                                  {"init_alone", init_alone},
+                                                                  {"init_launched", init_launched},
+                                                                  {"absent_peer", absent_peer},
+                                                                  {"other_call", other_call},
+                                                                  {"unasked", unasked}};
+  tests.at(argc > 1 ? argv[1] : "")(argc > 2 ? argv[2] : "");
+} catch (const Failure& failure) {
+  std::fprintf(stderr, "FAILED: %s\n", failure.message.c_str());
+  std::_Exit(1);
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "FAILED: %s\n", error.what());
+  std::_Exit(1);
+}
