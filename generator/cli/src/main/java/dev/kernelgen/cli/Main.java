@@ -1,15 +1,106 @@
 package dev.kernelgen.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kernelgen.KernelgenException;
 import dev.kernelgen.cli.plan.PlanCommand;
+import java.io.PrintWriter;
+import java.nio.file.InvalidPathException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
 
 /** The entry point of {@code kernelgen.jar}. */
-@Command(name = "kernelgen", mixinStandardHelpOptions = true, subcommands = PlanCommand.class)
+@Command(
+    name = "kernelgen",
+    description =
+        "Generates CUDA kernel instantiations, dispatch tables and build rules from a catalog.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Main.Version.class,
+    synopsisSubcommandLabel = "COMMAND",
+    footer = {
+      "%nExamples:",
+      "  kernelgen generate build/gensrc/symmetric --nccl 2.30.7",
+      "  kernelgen select nccl.log > workload.txt",
+      "  kernelgen attach ~/nccl --only-file workload.txt --layout packed --arch 90",
+      "  kernelgen audit --nccl 2.30.7 --build cmake --arch 100",
+      "%nExit codes: 0 done; 1 a finding; 2 bad input, or a failure to read or write."
+    })
 public final class Main {
+  private static final int BAD_INPUT = 2;
+
   private Main() {}
 
   public static void main(String[] args) {
-    System.exit(new CommandLine(new Main()).execute(args));
+    System.exit(run(args));
+  }
+
+  static int run(String... args) {
+    CommandLine cli = new CommandLine(new Main());
+    Map<String, Supplier<Object>> commands = commands();
+    // Picocli reads a command's annotations as it is added, which is much of a short run's time.
+    boolean oneIsEnough =
+        args.length > 0 && commands.containsKey(args[0]) && !args[0].equals("completion");
+    commands.forEach(
+        (name, command) -> {
+          if (!oneIsEnough || name.equals(args[0])) {
+            cli.addSubcommand(name, command.get());
+          }
+        });
+    cli.setExpandAtFiles(false);
+    cli.setOut(new PrintWriter(System.out, true, UTF_8));
+    cli.setParameterExceptionHandler((e, unused) -> misuse(e));
+    cli.setExecutionExceptionHandler((e, command, parsed) -> fail(e, command));
+    try {
+      return cli.execute(args);
+    } catch (OutOfMemoryError e) {
+      cli.getErr()
+          .println("kernelgen: out of memory; give Java more, such as JAVA_TOOL_OPTIONS=-Xmx4g");
+      return BAD_INPUT;
+    }
+  }
+
+  private static Map<String, Supplier<Object>> commands() {
+    Map<String, Supplier<Object>> commands = new LinkedHashMap<>();
+    commands.put("generate", Commands.Generate::new);
+    commands.put("check", Commands.Check::new);
+    commands.put("list", Commands.ListKernels::new);
+    commands.put("explain", Commands.Explain::new);
+    commands.put("catalogs", Commands.Catalogs::new);
+    commands.put("attach", Commands.AttachCheckout::new);
+    commands.put("detach", Commands.DetachCheckout::new);
+    commands.put("select", Commands.Select::new);
+    commands.put("audit", Commands.AuditKernels::new);
+    commands.put("init", Commands.Init::new);
+    commands.put("plan", PlanCommand::new);
+    commands.put("completion", Commands.Completion::new);
+    return commands;
+  }
+
+  private static int misuse(ParameterException e) {
+    CommandLine command = e.getCommandLine();
+    command.getErr().println("kernelgen: " + e.getMessage());
+    CommandLine.UnmatchedArgumentException.printSuggestions(e, command.getErr());
+    command.getErr().println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    return BAD_INPUT;
+  }
+
+  private static int fail(Exception e, CommandLine command) {
+    boolean expected = e instanceof KernelgenException || e instanceof InvalidPathException;
+    command.getErr().println("kernelgen: " + (expected ? e.getMessage() : "internal error: " + e));
+    return BAD_INPUT;
+  }
+
+  /** The version that the jar was packed with. */
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Main.class.getPackage().getImplementationVersion();
+      return new String[] {"kernelgen " + Objects.requireNonNullElse(version, "(unpackaged)")};
+    }
   }
 }

@@ -1,0 +1,99 @@
+package dev.kernelgen.cli;
+
+import dev.kernelgen.Options;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say which kernels to build, and how. */
+class BuildOptions {
+  @Option(
+      names = "--catalog",
+      paramLabel = "NAME|FILE",
+      description = "symmetric (default), device, ring, or a catalog file.")
+  List<String> catalogs = new ArrayList<>();
+
+  @Option(
+      names = "--only",
+      paramLabel = "SELECTOR",
+      description =
+          "Keep a subset, such as 'coll=AllReduce red=sum type=f32,bf16'; other calls fail loudly. Repeatable.")
+  List<String> only = new ArrayList<>();
+
+  @Option(
+      names = "--only-file",
+      paramLabel = "FILE",
+      description = "The same, a selector a line: what 'select' prints. Repeatable.")
+  List<Path> onlyFiles = new ArrayList<>();
+
+  @Option(
+      names = "--layout",
+      paramLabel = "LAYOUT",
+      description = "reference (default: NCCL's bytes) or packed (compiles faster).")
+  @Nullable String layout;
+
+  @Option(
+      names = "--jobs",
+      paramLabel = "N",
+      description = "How many compiles the packed layout should keep busy (default: 16).")
+  @Nullable Integer jobs;
+
+  @Option(
+      names = "--arch",
+      paramLabel = "LIST",
+      description =
+          "What is compiled: 90,100f,80-virtual as CMake spells it, or an NVCC_GENCODE string.")
+  @Nullable String arch;
+
+  @Option(
+      names = "--cuda",
+      paramLabel = "VERSION",
+      description = "The CUDA toolkit (default: 13.0).")
+  @Nullable String cuda;
+
+  @Option(
+      names = "--gpu",
+      paramLabel = "LIST",
+      description = "The GPUs to audit, such as 90,103 (default: those of --arch).")
+  @Nullable String gpu;
+
+  @Option(
+      names = "--build",
+      paramLabel = "SYSTEM",
+      description = "make or cmake (default: cmake where NCCL_USE_CMAKE=1).")
+  @Nullable String build;
+
+  @Option(
+      names = "--exact-kernel-names",
+      description = "As NCCL_EXACT_KERNEL_NAMES=1: a launcher for every function, from 2.31.2.")
+  boolean exactKernelNames;
+
+  /** Only what was typed. */
+  Options options() {
+    Options options = Options.defaults();
+    for (String catalog : catalogs) {
+      options = options.catalog(catalog);
+    }
+    for (String selector : only) {
+      options = options.only(selector);
+    }
+    for (Path file : onlyFiles) {
+      options = options.onlyFile(file);
+    }
+    options = with(options, Options::layout, layout);
+    options = with(options, Options::jobs, jobs);
+    options = with(options, Options::arch, arch);
+    options = with(options, Options::cuda, cuda);
+    options = with(options, Options::gpu, gpu);
+    options = with(options, Options::build, build);
+    return exactKernelNames ? options.exactKernelNames(true) : options;
+  }
+
+  static <T> Options with(
+      Options options, BiFunction<Options, T, Options> setter, @Nullable T value) {
+    return value == null ? options : setter.apply(options, value);
+  }
+}

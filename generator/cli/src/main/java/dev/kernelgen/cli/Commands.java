@@ -1,0 +1,213 @@
+package dev.kernelgen.cli;
+
+import dev.kernelgen.Kernelgen;
+import dev.kernelgen.Options;
+import dev.kernelgen.Result;
+import dev.kernelgen.internal.catalog.BuiltIns;
+import dev.kernelgen.internal.nccl.Workload;
+import dev.kernelgen.internal.project.Starter;
+import dev.kernelgen.internal.text.Table;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.AutoComplete;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Each command's arguments, and the call that they lead to. */
+final class Commands {
+  private static final String ONLY_FUNCS =
+      "NCCL's filter for the device catalog. What it drops succeeds and does nothing; prefer --only.";
+
+  private Commands() {}
+
+  @Command(
+      description =
+          "Bring DIR up to date. Only changed files are written, and only kernelgen's own are deleted.")
+  static final class Generate extends Job {
+    @Parameters(index = "0", paramLabel = "DIR", description = "The output directory.")
+    Path directory;
+
+    @Parameters(index = "1", arity = "0..1", paramLabel = "ONLY_FUNCS", description = ONLY_FUNCS)
+    @Nullable String onlyFuncs;
+
+    @Mixin CatalogOptions options;
+
+    @Option(
+        names = "--inputs",
+        paramLabel = "FILE",
+        description =
+            "Also list the catalogs, templates and selections read, for a build to watch.")
+    @Nullable Path inputs;
+
+    @Override
+    Result run() {
+      return Kernelgen.generate(
+          BuildOptions.with(options.options(onlyFuncs), Options::inputs, inputs), directory);
+    }
+  }
+
+  @Command(
+      description = "Show a unified diff of what generate would change; exit 1 if there is any.")
+  static final class Check extends Job {
+    @Parameters(index = "0", paramLabel = "DIR", description = "The output directory.")
+    Path directory;
+
+    @Parameters(index = "1", arity = "0..1", paramLabel = "ONLY_FUNCS", description = ONLY_FUNCS)
+    @Nullable String onlyFuncs;
+
+    @Mixin CatalogOptions options;
+
+    @Override
+    Result run() {
+      return Kernelgen.check(options.options(onlyFuncs), directory);
+    }
+  }
+
+  /** A command that reports on a catalog without a directory. */
+  abstract static class Report extends Job {
+    @Mixin CatalogOptions catalog;
+
+    @Option(names = "--only-funcs", paramLabel = "PATTERN", description = ONLY_FUNCS)
+    @Nullable String onlyFuncs;
+
+    Options options() {
+      return catalog.options(onlyFuncs);
+    }
+  }
+
+  @Command(description = "List the kernels kept.")
+  static final class ListKernels extends Report {
+    @Option(
+        names = "--format",
+        paramLabel = "FORMAT",
+        description = "table (default), names, files or json.")
+    String format = "table";
+
+    @Override
+    Result run() {
+      return Kernelgen.list(options(), format);
+    }
+  }
+
+  @Command(
+      description =
+          "Say why a kernel is kept or dropped, its guards and its file, with the catalog lines behind each.")
+  static final class Explain extends Report {
+    @Parameters(
+        paramLabel = "SYMBOL",
+        description = "A symbol, as 'list --format names' prints it.")
+    String symbol;
+
+    @Override
+    Result run() {
+      return Kernelgen.explain(options(), symbol);
+    }
+  }
+
+  @Command(
+      description =
+          "Compare what the host can launch with what each GPU gets; exit 1 on a fault. Needs --arch.")
+  static final class AuditKernels extends Report {
+    @Option(names = "--format", paramLabel = "FORMAT", description = "table (default) or json.")
+    String format = "table";
+
+    @Override
+    Result run() {
+      return Kernelgen.audit(options(), format);
+    }
+  }
+
+  @Command(description = "List the built-in catalogs and their releases.")
+  static final class Catalogs extends Job {
+    @Override
+    Result run() {
+      List<List<String>> rows = new ArrayList<>();
+      for (BuiltIns.Entry entry : BuiltIns.all().values()) {
+        rows.add(List.of(entry.name(), entry.description()));
+        if (!entry.releases().isEmpty()) {
+          rows.add(List.of("", "releases: " + String.join(" ", entry.releases().keySet())));
+        }
+      }
+      return new Result(Table.of(rows), List.of(), false);
+    }
+  }
+
+  @Command(
+      description = {
+        "Make an NCCL checkout's own Make and CMake builds use kernelgen, with the options given.",
+        "With no option, an attached checkout keeps those it has. A fork passes --catalog once for each script that it changed."
+      })
+  static final class AttachCheckout extends Job {
+    @Parameters(paramLabel = "CHECKOUT", description = "The top of an NCCL source tree.")
+    Path checkout;
+
+    @Mixin BuildOptions options;
+
+    @Override
+    Result run() {
+      return Kernelgen.attach(options.options(), checkout);
+    }
+  }
+
+  @Command(description = "Undo attach.")
+  static final class DetachCheckout extends Job {
+    @Parameters(paramLabel = "CHECKOUT", description = "The top of an NCCL source tree.")
+    Path checkout;
+
+    @Override
+    Result run() {
+      return Kernelgen.detach(checkout);
+    }
+  }
+
+  @Command(
+      description =
+          "Print the selection that a workload needs, from logs made with NCCL_DEBUG=INFO NCCL_DEBUG_SUBSYS=COLL,TUNING.")
+  static final class Select extends Job {
+    @Parameters(
+        paramLabel = "LOG",
+        description = "Plain or gzipped logs; - or none reads standard input.")
+    List<String> logs = new ArrayList<>();
+
+    @Override
+    Result run() {
+      Workload workload = new Workload();
+      for (String log : logs.isEmpty() ? List.of("-") : logs) {
+        if (log.equals("-")) {
+          workload.read(System.in, "standard input");
+        } else {
+          workload.read(Path.of(log));
+        }
+      }
+      return workload.selection();
+    }
+  }
+
+  @Command(
+      description =
+          "Start a project with its own DIR/catalog.yaml, which builds under Make and CMake.")
+  static final class Init extends Job {
+    @Parameters(paramLabel = "DIR", description = "The project's directory.")
+    Path directory;
+
+    @Override
+    Result run() {
+      return Starter.init(directory, List.of(Main.class, CommandLine.class));
+    }
+  }
+
+  @Command(
+      description = "Print a completion script for bash and zsh: source <(kernelgen completion)")
+  static final class Completion extends Job {
+    @Override
+    Result run() {
+      return new Result(
+          AutoComplete.bash("kernelgen", spec.root().commandLine()), List.of(), false);
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package dev.kernelgen.internal;
+
+/** The options of a run. An attached checkout stores them under these names. */
+public enum Option {
+  CATALOG,
+  NCCL,
+  BUILD,
+  OS,
+  LAYOUT,
+  JOBS,
+  ARCH,
+  CUDA,
+  GPU,
+  ONLY,
+  ONLY_FILE,
+  ONLY_FUNCS,
+  EXACT_KERNEL_NAMES,
+  INPUTS
+}

@@ -1,0 +1,102 @@
+package dev.kernelgen.internal.audit;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.kernelgen.internal.catalog.Guard;
+import dev.kernelgen.internal.catalog.Rules;
+import dev.kernelgen.internal.gpu.Arch;
+import dev.kernelgen.internal.gpu.Image;
+import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Reach;
+import dev.kernelgen.internal.select.Fate;
+import dev.kernelgen.internal.select.Selection;
+import java.util.Optional;
+
+/** Words the cause and the fix of a fault. */
+record Diagnoser(Selection selection) {
+  Audit.Diagnosis diagnose(Kernel kernel, Audit.Cell cell) {
+    Status verdict = cell.status();
+    Reach reach = selection.reach();
+    if (kernel.exclusion().isPresent()) {
+      Rules.Exclusion exclusion = kernel.exclusion().get().fact();
+      return new Audit.Diagnosis(
+          verdict, exclusion.why() + loudly(selection.isLoud()), exclusion.fix());
+    } else if (selection.fate(kernel) == Fate.FILTERED) {
+      return new Audit.Diagnosis(
+          verdict,
+          "ONLY_FUNCS maps them to an empty function, so a call succeeds and does nothing",
+          "use --only in place of ONLY_FUNCS");
+    } else if (selection.fate(kernel) == Fate.UNUSABLE) {
+      return new Audit.Diagnosis(
+          verdict,
+          "the packed layout leaves them out, as no architecture of --arch can use them"
+              + loudly(true),
+          fix(kernel, cell.gpu()));
+    } else if (verdict == Status.ABSENT) {
+      return new Audit.Diagnosis(
+          verdict,
+          "CUDA " + reach.toolchain().cuda() + " compiles them out and leaves a null pointer",
+          "build with CUDA " + kernel.guard().cuda() + " or later");
+    }
+    String chosenBy =
+        reach
+            .ownTargets(kernel)
+            .filter(rule -> !rule.fact().fit())
+            .map(rule -> ", whatever --arch says (" + rule + ")")
+            .orElse("");
+    String cause =
+        cell.image()
+            .map(
+                image ->
+                    "they are compiled as compute_"
+                        + image.compiledAs()
+                        + chosenBy
+                        + ", and their guard needs "
+                        + kernel.guard().architectures()
+                        + loudly(selection.inventory().settings().packed()))
+            .orElseGet(
+                () ->
+                    "they are compiled only for "
+                        + reach.images(kernel).stream().map(Image::toString).collect(joining(", "))
+                        + chosenBy);
+    return new Audit.Diagnosis(verdict, cause, fix(kernel, cell.gpu()));
+  }
+
+  private String fix(Kernel kernel, int gpu) {
+    Reach reach = selection.reach();
+    Guard guard = kernel.guard();
+    String avoid =
+        "keep the host from picking them there, or drop them with --only so that a call stops with a message";
+    if (guard.sms().isEmpty()) {
+      return gpu >= guard.sm()
+          ? "add " + gpu + " to --arch"
+          : "this GPU is too old for them: " + avoid;
+    }
+    Optional<Arch> serving = reach.serving(kernel, gpu);
+    if (serving.isEmpty()) {
+      return "nothing that their guard allows ("
+          + guard.architectures()
+          + ") runs on sm_"
+          + gpu
+          + " under CUDA "
+          + reach.toolchain().cuda()
+          + ": "
+          + avoid;
+    }
+    boolean canFit =
+        selection.inventory().catalog().rules().targets().stream()
+            .anyMatch(rule -> rule.fact().fit() && rule.condition().canHold(kernel.point()));
+    String packed =
+        "use --layout packed with " + gpu + " in --arch, which compiles them for " + serving.get();
+    if (reach.ownTargets(kernel).isPresent()) {
+      return canFit
+          ? packed
+          : "add " + serving.get() + " to their targets in the catalog and the build";
+    }
+    return "compile for " + serving.get() + (canFit ? ", or " + packed : "");
+  }
+
+  private static String loudly(boolean loud) {
+    return loud ? "; a call stops with a message" : "";
+  }
+}

@@ -1,0 +1,30 @@
+package dev.kernelgen.internal.catalog;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The facts of a catalog, with those it extends merged in.
+ *
+ * @param fingerprint SHA-256 of the script that this stands in for; empty where it states none
+ * @param variants innermost loops that every product gets
+ * @param callAxes the axes that a caller chooses, as opposed to the library
+ * @param placeholders what stands in a function table for a missing function or launcher
+ */
+public record Catalog(
+    Origin origin,
+    Source source,
+    String fingerprint,
+    Map<String, String> vars,
+    Map<String, Axis> axes,
+    List<Product> products,
+    Product variants,
+    Rules rules,
+    List<String> callAxes,
+    Placeholders placeholders,
+    Packing packing,
+    Outputs outputs) {
+
+  /** The labels under which the two placeholders sort among the real entries. */
+  public record Placeholders(String function, String launcher) {}
+}

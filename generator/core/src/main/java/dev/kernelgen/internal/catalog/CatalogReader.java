@@ -1,0 +1,140 @@
+package dev.kernelgen.internal.catalog;
+
+import dev.kernelgen.internal.text.Words;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads a built-in catalog or a user's file into a {@link Catalog}. */
+public final class CatalogReader {
+  static final List<String> SECTIONS =
+      List.of(
+          "version",
+          "extends",
+          "fingerprint",
+          "vars",
+          "axes",
+          "kernels",
+          "variants",
+          "tags",
+          "exclude",
+          "requires",
+          "names",
+          "aliases",
+          "launchers",
+          "placeholders",
+          "answers",
+          "calls",
+          "host",
+          "targets",
+          "costs",
+          "packing",
+          "templates",
+          "outputs");
+
+  private CatalogReader() {}
+
+  /**
+   * Reads a catalog, leaving its errors in {@code problems} so that later steps can add theirs.
+   *
+   * @param release for a built-in catalog that is named or extended without one
+   */
+  public static Catalog read(String name, String release, Problems problems) {
+    Layers layers = new Layers(release, problems);
+    Fields root = new Fields(layers.read(name), problems);
+    root.allow(SECTIONS);
+    AxesReader axes = new AxesReader(root);
+    RulesReader rules = new RulesReader(root, axes);
+    List<Product> products = new ArrayList<>();
+    root.section("kernels")
+        .entries()
+        .values()
+        .forEach(group -> products.addAll(axes.products(group)));
+    List<String> calls = root.list("calls", axis -> axis);
+    root.node("calls").ifPresent(node -> calls.forEach(axis -> axes.axis(axis, node.source())));
+    return new Catalog(
+        layers.origin(name),
+        root.source(),
+        root.text("fingerprint").map(Words::lower).orElse(""),
+        vars(root.section("vars")),
+        axes.axes(),
+        List.copyOf(products),
+        axes.product(root.section("variants")),
+        rules.read(),
+        calls.isEmpty() ? List.copyOf(axes.axes().keySet()) : calls,
+        placeholders(root.section("placeholders")),
+        packing(root.section("packing")),
+        outputs(root.section("templates"), rules));
+  }
+
+  private static Map<String, String> vars(Fields section) {
+    Map<String, String> vars = new LinkedHashMap<>();
+    section
+        .entries()
+        .forEach((name, node) -> section.text(node).ifPresent(text -> vars.put(name, text)));
+    return Collections.unmodifiableMap(vars);
+  }
+
+  private static Catalog.Placeholders placeholders(Fields section) {
+    section.allow(List.of("function", "launcher"));
+    return new Catalog.Placeholders(
+        section.text("function").orElse(""), section.text("launcher").orElse(""));
+  }
+
+  private static Packing packing(Fields section) {
+    section.allow(
+        List.of(
+            "unit-seconds",
+            "max-seconds",
+            "unit-megabytes",
+            "megabytes-per-second",
+            "max-megabytes"));
+    return new Packing(
+        section.number("unit-seconds", 1),
+        section.number("max-seconds", 120),
+        section.number("unit-megabytes", 0),
+        section.number("megabytes-per-second", 0),
+        section.number("max-megabytes", 1000));
+  }
+
+  private static Outputs outputs(Fields templates, RulesReader rules) {
+    templates.allow(List.of("unit", "listing"));
+    if (templates.node("unit").isEmpty()) {
+      templates
+          .problems()
+          .add(
+              templates.source(),
+              "no template for the files of kernels; add 'extends: generic', or name one as 'unit' under 'templates'");
+    }
+    return new Outputs(
+        templates.node("unit").flatMap(templates::location),
+        templates.node("listing").flatMap(templates::location),
+        rules.section(
+            "outputs", List.of("file", "template", "copy"), (name, rule) -> singles(rule, rules)));
+  }
+
+  private static List<Outputs.Single> singles(Fields rule, RulesReader rules) {
+    rule.needOneOf("template", "copy");
+    List<Outputs.Single> singles = new ArrayList<>();
+    rule.node("template")
+        .flatMap(rule::location)
+        .ifPresent(
+            template -> {
+              rule.needOneOf("file");
+              rule.node("file")
+                  .flatMap(rules::pattern)
+                  .ifPresent(file -> singles.add(new Outputs.Single(file, template, false)));
+            });
+    for (Node item : rule.node("copy").map(Fields::items).orElse(List.of())) {
+      rule.location(item)
+          .ifPresent(
+              original ->
+                  rules
+                      .pattern(new Node.Text(original.fileName(), item.source()))
+                      .ifPresent(file -> singles.add(new Outputs.Single(file, original, true))));
+    }
+    return List.copyOf(singles);
+  }
+}

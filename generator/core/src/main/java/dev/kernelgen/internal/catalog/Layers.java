@@ -1,0 +1,114 @@
+package dev.kernelgen.internal.catalog;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.kernelgen.KernelgenException;
+import dev.kernelgen.internal.text.Io;
+import dev.kernelgen.internal.text.Words;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Follows {@code extends} from a catalog down to its base, and merges the files on the way back.
+ */
+final class Layers {
+  private static final String FORMAT_VERSION = "1";
+  private static final int MAX_USER_FILES = 32;
+
+  private final String defaultRelease;
+  private final Problems problems;
+  private final List<Path> files = new ArrayList<>();
+  private final Set<Path> seen = new HashSet<>();
+  private String family = "";
+  private String release = "";
+
+  Layers(String defaultRelease, Problems problems) {
+    this.defaultRelease = defaultRelease;
+    this.problems = problems;
+  }
+
+  /** Reads {@code name}, {@code name@release} or a file. */
+  Node.Entries read(String name) {
+    return load(locate(name, new Location(Path.of("."), false)), true);
+  }
+
+  Origin origin(String name) {
+    return new Origin(files.isEmpty() ? family : name, family, release, List.copyOf(files));
+  }
+
+  private Node.Entries load(Location file, boolean top) {
+    Fields layer =
+        new Fields(YamlReader.read(file, file.read(), file.builtIn() && !top, problems), problems);
+    Optional<String> version = layer.text("version");
+    if (version.isPresent() && !version.get().equals(FORMAT_VERSION)) {
+      throw new KernelgenException(
+          layer.section("version").source()
+              + ": this kernelgen reads catalogs of version "
+              + FORMAT_VERSION
+              + ", not '"
+              + version.get()
+              + "'; upgrade it, or write 'version: 1'");
+    }
+    Optional<Location> parent = layer.parsed("extends", name -> locate(name, file));
+    if (parent.isEmpty() && layer.node("extends").isPresent()) {
+      // Without its base, nearly every line of the catalog would look wrong.
+      problems.throwIfAny();
+    }
+    Node.Entries base =
+        parent.map(found -> load(found, false)).orElse(new Node.Entries(Map.of(), layer.source()));
+    return Merge.catalogs(base, layer);
+  }
+
+  private Location locate(String name, Location from) {
+    int at = name.indexOf('@');
+    Optional<BuiltIns.Entry> builtIn = BuiltIns.find(at < 0 ? name : name.substring(0, at));
+    if (builtIn.isPresent()) {
+      String wanted = at < 0 ? defaultRelease : name.substring(at + 1);
+      Location file = builtIn.get().at(wanted);
+      if (family.isEmpty()) {
+        family = builtIn.get().name();
+        release = builtIn.get().releases().isEmpty() ? "" : wanted;
+      }
+      return file;
+    }
+    Location file = from.sibling(name);
+    if (!file.builtIn()) {
+      enter(name, file.path());
+    }
+    return file;
+  }
+
+  private void enter(String name, Path file) {
+    if (!Files.exists(file)) {
+      throw new KernelgenException(
+          "unknown catalog '"
+              + name
+              + "': there is no file "
+              + file
+              + ", and no built-in catalog of that name; "
+              + Words.suggest(name, BuiltIns.all().keySet()));
+    }
+    files.add(file);
+    try {
+      if (!seen.add(file.toRealPath())) {
+        throw new KernelgenException(
+            "a cycle of catalogs: "
+                + files.stream().map(Path::toString).collect(joining(" extends "))
+                + "; remove one 'extends'");
+      }
+    } catch (IOException e) {
+      throw Io.failure("read", file, e);
+    }
+    if (files.size() > MAX_USER_FILES) {
+      throw new KernelgenException(
+          "more than the limit of " + MAX_USER_FILES + " catalogs extend one another");
+    }
+  }
+}

@@ -1,0 +1,19 @@
+package dev.kernelgen.internal.catalog;
+
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Where a catalog comes from.
+ *
+ * @param name as the user gave it
+ * @param family the built-in catalog that it is or extends; empty where there is none
+ * @param release of that built-in catalog; empty where it has none
+ * @param files the user's own catalog files, the extending one first
+ */
+public record Origin(String name, String family, String release, List<Path> files) {
+  @Override
+  public String toString() {
+    return release.isEmpty() ? name : name + " " + release;
+  }
+}

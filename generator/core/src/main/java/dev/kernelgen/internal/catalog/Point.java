@@ -1,0 +1,17 @@
+package dev.kernelgen.internal.catalog;
+
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * A combination of values.
+ *
+ * @param values by axis; a kernel need not have every axis
+ * @param tags those that the catalog puts on the combination
+ */
+public record Point(Map<String, Value> values, Set<String> tags) {
+  public boolean has(String tag) {
+    return tags.contains(tag)
+        || values.values().stream().anyMatch(value -> value.tags().contains(tag));
+  }
+}

@@ -1,0 +1,195 @@
+package dev.kernelgen.internal.catalog;
+
+import dev.kernelgen.KernelgenException;
+import dev.kernelgen.internal.gpu.Arch;
+import dev.kernelgen.internal.gpu.ArchList;
+import dev.kernelgen.internal.gpu.Cuda;
+import dev.kernelgen.internal.gpu.Image;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the sections of a catalog that are lists of named rules. */
+final class RulesReader {
+  private static final List<String> CONDITION_KEYS = List.of("when", "unless");
+  private static final int MAX_RULES = 10_000;
+
+  private final Fields root;
+  private final AxesReader axes;
+
+  RulesReader(Fields root, AxesReader axes) {
+    this.root = root;
+    this.axes = axes;
+  }
+
+  Rules read() {
+    return new Rules(
+        section("tags", List.of(), (name, rule) -> name),
+        section("exclude", List.of("why", "launchable", "fix"), (name, rule) -> exclusion(rule)),
+        section("requires", List.of("cuda", "arch", "sms", "guard"), (name, rule) -> guard(rule)),
+        section("names", null, (name, rule) -> names(rule)),
+        section("aliases", List.of("to"), (name, rule) -> rewrite(rule)),
+        section("launchers", List.of("to"), (name, rule) -> rewrite(rule)),
+        section("answers", List.of("to"), (name, rule) -> answers(rule)),
+        section("host", List.of("arch", "cuda", "needs"), (name, rule) -> pick(rule)),
+        section("targets", List.of("fit", "cuda"), (name, rule) -> targets(rule)),
+        section("costs", List.of("seconds", "times"), (name, rule) -> cost(rule)));
+  }
+
+  /**
+   * Reads one section.
+   *
+   * @param keys those of a rule besides its condition's; null where the user names them
+   */
+  <T> List<Rule<T>> section(
+      String section, @Nullable List<String> keys, BiFunction<String, Fields, T> fact) {
+    Fields rules = root.section(section);
+    if (rules.entries().size() > MAX_RULES) {
+      throw new KernelgenException(
+          rules.source() + ": more than the limit of " + MAX_RULES + " rules in a section");
+    }
+    List<Rule<T>> result = new ArrayList<>();
+    rules
+        .entries()
+        .forEach(
+            (name, node) -> {
+              int before = root.problems().count();
+              Fields rule = root.of(node);
+              if (keys != null) {
+                rule.allow(Stream.concat(CONDITION_KEYS.stream(), keys.stream()).toList());
+              }
+              Condition condition = axes.condition(rule);
+              if (root.problems().count() > before) {
+                // A misspelled rule matches nothing; saying so as well would only be noise.
+                Source at = condition.source();
+                condition =
+                    new Condition(List.of(), List.of(), new Source(at.file(), at.line(), true));
+              }
+              result.add(new Rule<>(name, condition, fact.apply(name, rule), rule.source()));
+            });
+    return List.copyOf(result);
+  }
+
+  Optional<NamePattern> pattern(Node node) {
+    return root.parsed(node, text -> NamePattern.parse(text, node.source()));
+  }
+
+  private static Rules.Exclusion exclusion(Fields rule) {
+    rule.needOneOf("when", "unless");
+    return new Rules.Exclusion(
+        rule.text("why").orElse("the catalog excludes it"),
+        rule.flag("launchable"),
+        rule.text("fix").orElse("add the kernel to the catalog"));
+  }
+
+  private static Guard guard(Fields rule) {
+    rule.needOneOf("cuda", "arch", "sms", "guard");
+    return new Guard(
+        cuda(rule),
+        lowestSm(rule),
+        rule.list("sms", Arch::parse),
+        rule.list("guard", RulesReader::oneLine));
+  }
+
+  private static String oneLine(String expression) {
+    if (expression.isBlank() || expression.strip().contains("\n")) {
+      throw new KernelgenException(
+          "a guard is one line that follows #if, such as defined(MY_FEATURE)");
+    }
+    return expression.strip();
+  }
+
+  private static Cuda cuda(Fields rule) {
+    return rule.parsed("cuda", Cuda::parse).orElse(Cuda.ANY);
+  }
+
+  private static int lowestSm(Fields rule) {
+    return rule.parsed(
+            "arch",
+            text -> {
+              Arch arch = Arch.parse(text);
+              if (arch.scope() != Arch.Scope.PLAIN) {
+                throw new KernelgenException(
+                    "'arch' is a lower bound, such as 90; list " + arch + " under 'sms'");
+              }
+              return arch.sm();
+            })
+        .orElse(0);
+  }
+
+  private Map<String, NamePattern> names(Fields rule) {
+    Map<String, NamePattern> names = new LinkedHashMap<>();
+    rule.entries()
+        .forEach(
+            (name, node) -> {
+              if (axes.axes().containsKey(name)) {
+                root.problems()
+                    .add(
+                        node.source(),
+                        "'" + name + "' is an axis; to match on it, put it under 'when'");
+              } else if (!CONDITION_KEYS.contains(name)) {
+                axes.checkName(name, node.source());
+                pattern(node).ifPresent(pattern -> names.put(name, pattern));
+              }
+            });
+    return Collections.unmodifiableMap(names);
+  }
+
+  private Map<String, NamePattern> rewrite(Fields rule) {
+    rule.needOneOf("to");
+    Map<String, NamePattern> to = new LinkedHashMap<>();
+    rule.section("to")
+        .entries()
+        .forEach(
+            (axis, node) ->
+                axes.axis(axis, node.source())
+                    .flatMap(found -> pattern(node))
+                    .ifPresent(pattern -> to.put(axis, pattern)));
+    return Collections.unmodifiableMap(to);
+  }
+
+  private Map<String, List<String>> answers(Fields rule) {
+    rule.needOneOf("to");
+    Fields to = rule.section("to");
+    Map<String, List<String>> words = new LinkedHashMap<>();
+    to.entries()
+        .forEach(
+            (axis, node) ->
+                axes.axis(axis, node.source())
+                    .ifPresent(found -> words.put(axis, to.list(axis, word -> word))));
+    return Collections.unmodifiableMap(words);
+  }
+
+  private static Rules.Pick pick(Fields rule) {
+    rule.needOneOf("arch", "cuda", "needs");
+    return new Rules.Pick(lowestSm(rule), cuda(rule), rule.text("needs").orElse(""));
+  }
+
+  private Rules.OwnTargets targets(Fields rule) {
+    rule.needOneOf("fit", "cuda");
+    Map<Cuda, List<Image>> byCuda = new LinkedHashMap<>();
+    rule.section("cuda")
+        .entries()
+        .forEach(
+            (version, node) ->
+                root.problems()
+                    .attempt(node.source(), () -> Cuda.parse(version))
+                    .ifPresent(
+                        cuda ->
+                            root.parsed(node, ArchList::parse)
+                                .ifPresent(images -> byCuda.put(cuda, images))));
+    return new Rules.OwnTargets(rule.flag("fit"), Collections.unmodifiableMap(byCuda));
+  }
+
+  private static Rules.Cost cost(Fields rule) {
+    rule.needOneOf("seconds", "times");
+    return new Rules.Cost(
+        rule.node("seconds").map(node -> rule.number("seconds", 0)), rule.number("times", 1));
+  }
+}

@@ -1,0 +1,60 @@
+package dev.kernelgen.internal.catalog;
+
+import dev.kernelgen.internal.text.Words;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The choices of a run that a catalog's rules can match on. */
+public record Settings(Build build, Os os, Layout layout, Naming naming) {
+  /** The build system that compiles the output. */
+  public enum Build {
+    MAKE,
+    CMAKE
+  }
+
+  /** The system that the output is for. */
+  public enum Os {
+    LINUX,
+    WINDOWS
+  }
+
+  /** How kernels are spread over files. */
+  public enum Layout {
+    REFERENCE,
+    PACKED
+  }
+
+  /** Whether every function gets a launcher of its own, under its full name. */
+  public enum Naming {
+    SHORT,
+    EXACT
+  }
+
+  static final Map<String, List<String>> CHOICES =
+      Map.of(
+          "build", spellings(Build.values()),
+          "os", spellings(Os.values()),
+          "layout", spellings(Layout.values()),
+          "naming", spellings(Naming.values()));
+
+  public boolean packed() {
+    return layout == Layout.PACKED;
+  }
+
+  /** The spelling of one choice, or null where there is no such setting. */
+  public @Nullable String choice(String setting) {
+    return switch (setting) {
+      case "build" -> Words.spelling(build);
+      case "os" -> Words.spelling(os);
+      case "layout" -> Words.spelling(layout);
+      case "naming" -> Words.spelling(naming);
+      default -> null;
+    };
+  }
+
+  private static List<String> spellings(Enum<?>[] constants) {
+    return Arrays.stream(constants).map(Words::spelling).toList();
+  }
+}

@@ -1,0 +1,188 @@
+package dev.kernelgen.internal.kernel;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.kernelgen.internal.catalog.Catalog;
+import dev.kernelgen.internal.catalog.Guard;
+import dev.kernelgen.internal.catalog.NamePattern;
+import dev.kernelgen.internal.catalog.Point;
+import dev.kernelgen.internal.catalog.Problems;
+import dev.kernelgen.internal.catalog.Product;
+import dev.kernelgen.internal.catalog.Rule;
+import dev.kernelgen.internal.catalog.Rules;
+import dev.kernelgen.internal.catalog.Settings;
+import dev.kernelgen.internal.catalog.Source;
+import dev.kernelgen.internal.catalog.Value;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+
+/** Runs a catalog's products, and applies its rules to each combination. */
+final class Enumerator {
+  private static final int MAX_ROWS = 250_000;
+  private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w*");
+
+  private final Catalog catalog;
+  private final Settings settings;
+  private final Problems problems;
+  private final List<Kernel> rows = new ArrayList<>();
+
+  private Enumerator(Catalog catalog, Settings settings, Problems problems) {
+    this.catalog = catalog;
+    this.settings = settings;
+    this.problems = problems;
+  }
+
+  static List<Kernel> rows(Catalog catalog, Settings settings, Problems problems) {
+    double size = 0;
+    for (Product product : catalog.products()) {
+      size += product.size() * catalog.variants().size();
+      if (size > MAX_ROWS) {
+        problems.add(
+            product.source(),
+            "this takes the catalog past the limit of " + MAX_ROWS + " kernels; list fewer values");
+        problems.throwIfAny();
+      }
+    }
+    Enumerator enumerator = new Enumerator(catalog, settings, problems);
+    boolean cleanSoFar = problems.count() == 0;
+    for (Product product : catalog.products()) {
+      if (product.size() == 0 && cleanSoFar && !product.source().inherited()) {
+        problems.add(product.source(), "this makes no kernels; give each axis a value");
+      }
+      if (product.size() * catalog.variants().size() > 0) {
+        expand(
+            product,
+            Map.of(),
+            (values, source) ->
+                expand(catalog.variants(), values, (all, unused) -> enumerator.add(all, source)));
+      }
+    }
+    return List.copyOf(enumerator.rows);
+  }
+
+  static String label(Catalog catalog, Map<String, Value> values) {
+    StringJoiner label = new StringJoiner(" ");
+    for (String axis : catalog.axes().keySet()) {
+      Value value = values.get(axis);
+      if (value != null) {
+        label.add(value.name());
+      }
+    }
+    return label.toString();
+  }
+
+  private interface Sink {
+    void accept(Map<String, Value> values, Source source);
+  }
+
+  private static void expand(Product product, Map<String, Value> outer, Sink sink) {
+    if (product.size() > 0) {
+      loop(product, List.copyOf(product.loops().entrySet()), new HashMap<>(outer), sink);
+    }
+  }
+
+  private static void loop(
+      Product product,
+      List<Map.Entry<String, List<Value>>> loops,
+      Map<String, Value> values,
+      Sink sink) {
+    if (!loops.isEmpty()) {
+      for (Value value : loops.get(0).getValue()) {
+        values.put(loops.get(0).getKey(), value);
+        loop(product, loops.subList(1, loops.size()), values, sink);
+      }
+    } else if (product.each().isEmpty()) {
+      sink.accept(values, product.source());
+    } else {
+      product.each().forEach(inner -> expand(inner, values, sink));
+    }
+  }
+
+  private void add(Map<String, Value> values, Source source) {
+    Point point = tagged(Map.copyOf(values));
+    String label = label(catalog, values);
+    Rules rules = catalog.rules();
+    List<Rule<Rules.Exclusion>> exclusions = Rule.matching(rules.exclude(), point, settings);
+    // A row that the host never asks for stays so, whatever other rules say.
+    Optional<Rule<Rules.Exclusion>> exclusion =
+        exclusions.stream().min(Comparator.comparing(rule -> rule.fact().launchable()));
+    rows.add(
+        new Kernel(
+            rows.size(),
+            point,
+            label,
+            names(point, label, source),
+            guard(point),
+            exclusion,
+            source));
+  }
+
+  private Point tagged(Map<String, Value> values) {
+    Set<String> tags = new HashSet<>();
+    Point soFar = new Point(values, tags);
+    for (Rule<String> tag : catalog.rules().tags()) {
+      if (tag.condition().holds(soFar, settings)) {
+        tags.add(tag.fact());
+      }
+    }
+    return new Point(values, Set.copyOf(tags));
+  }
+
+  private Guard guard(Point point) {
+    Guard guard = Guard.NONE;
+    for (Rule<Guard> rule : Rule.matching(catalog.rules().requires(), point, settings)) {
+      guard = guard == Guard.NONE ? rule.fact() : guard.and(rule.fact());
+      if (guard.sms().isEmpty() && !rule.fact().sms().isEmpty()) {
+        problems.add(
+            rule.source(),
+            "these 'sms' share none with an earlier rule's for the same kernel; narrow one rule");
+      }
+    }
+    return guard;
+  }
+
+  private Map<String, String> names(Point point, String label, Source source) {
+    Map<String, NamePattern> patterns = new LinkedHashMap<>();
+    Rule.matching(catalog.rules().names(), point, settings)
+        .forEach(rule -> patterns.putAll(rule.fact()));
+    for (String needed : List.of(Kernel.SYMBOL, Kernel.FILE)) {
+      if (!patterns.containsKey(needed)) {
+        problems.addOnce(
+            source,
+            needed,
+            () -> "'" + label + "' has no " + needed + "; give it one under 'names'");
+      }
+    }
+    Map<String, String> names = new Namer(catalog, point, patterns, problems).names();
+    patterns.forEach(
+        (name, pattern) -> check(name, requireNonNull(names.get(name)), pattern.source()));
+    return names;
+  }
+
+  private void check(String name, String text, Source source) {
+    switch (name) {
+      case Kernel.FILE, Kernel.DEPFILE, Kernel.GROUP -> Namer.checkFileName(text, source, problems);
+      case Kernel.SYMBOL, Kernel.LAUNCHER -> {
+        if (!IDENTIFIER.matcher(text).matches()) {
+          problems.addOnce(
+              source,
+              name,
+              () ->
+                  "'"
+                      + text
+                      + "' can't be a C++ symbol; use letters, digits and _, and start with no digit");
+        }
+      }
+      default -> {}
+    }
+  }
+}

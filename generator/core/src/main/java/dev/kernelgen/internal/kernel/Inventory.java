@@ -1,0 +1,122 @@
+package dev.kernelgen.internal.kernel;
+
+import dev.kernelgen.internal.catalog.Catalog;
+import dev.kernelgen.internal.catalog.CatalogReader;
+import dev.kernelgen.internal.catalog.Condition;
+import dev.kernelgen.internal.catalog.Problems;
+import dev.kernelgen.internal.catalog.Rule;
+import dev.kernelgen.internal.catalog.Rules;
+import dev.kernelgen.internal.catalog.Settings;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Every row of a catalog, before any selection.
+ *
+ * @param primaries for each row, the row whose code it runs: itself, unless it is an alias
+ * @param launchers for each row, the row whose entry point launches it best; empty where the
+ *     catalog's kernels are entry points themselves
+ */
+public record Inventory(
+    Catalog catalog,
+    Settings settings,
+    List<Kernel> rows,
+    List<Kernel> primaries,
+    List<Kernel> launchers) {
+
+  /** Reads and enumerates a catalog, or throws all its errors. */
+  public static Inventory read(String name, String release, Settings settings) {
+    Problems problems = new Problems();
+    Catalog catalog = CatalogReader.read(name, release, problems);
+    boolean readCleanly = problems.count() == 0;
+    List<Kernel> rows = Enumerator.rows(catalog, settings, problems);
+    if (rows.isEmpty() && readCleanly) {
+      problems.add(catalog.source(), "this catalog has no kernels; list some under 'kernels'");
+    }
+    Links links = new Links(catalog, settings, rows, problems);
+    List<Kernel> primaries = links.primaries();
+    Inventory inventory =
+        new Inventory(catalog, settings, rows, primaries, links.launchers(primaries));
+    if (!rows.isEmpty()) {
+      inventory.checkRules(problems);
+    }
+    inventory.checkSymbols(problems);
+    problems.throwIfAny();
+    return inventory;
+  }
+
+  public Kernel primary(Kernel row) {
+    return primaries.get(row.index());
+  }
+
+  public boolean isPrimary(Kernel row) {
+    return primary(row).index() == row.index();
+  }
+
+  public Optional<Kernel> launcher(Kernel row) {
+    return launchers.isEmpty() ? Optional.empty() : Optional.of(launchers.get(row.index()));
+  }
+
+  public boolean isLauncher(Kernel row) {
+    return launcher(row).filter(launcher -> launcher.index() == row.index()).isPresent();
+  }
+
+  public <T> List<Rule<T>> matching(Function<Rules, List<Rule<T>>> section, Kernel row) {
+    return Rule.matching(section.apply(catalog.rules()), row.point(), settings);
+  }
+
+  private void checkRules(Problems problems) {
+    for (Rule<?> rule : catalog.rules().all()) {
+      Condition condition = rule.condition();
+      if (!condition.source().inherited()
+          && rows.stream().noneMatch(row -> condition.canHold(row.point()))) {
+        problems.add(
+            condition.source(),
+            "the rule '"
+                + rule.name()
+                + "' matches no kernel; widen it, list its kernels under 'kernels', or remove it");
+      }
+    }
+  }
+
+  private void checkSymbols(Problems problems) {
+    Map<String, Kernel> owners = new HashMap<>();
+    for (Kernel row : rows) {
+      if (!row.launchable()) {
+        continue;
+      }
+      List<String> names =
+          isLauncher(row) ? List.of(Kernel.SYMBOL, Kernel.LAUNCHER) : List.of(Kernel.SYMBOL);
+      for (String name : names) {
+        String symbol = row.name(name);
+        Kernel other = symbol.isEmpty() ? null : owners.putIfAbsent(symbol, row);
+        if (other != null) {
+          problems.addOnce(
+              row.source(),
+              "symbol",
+              () ->
+                  "two kernels have the symbol "
+                      + symbol
+                      + ": '"
+                      + row.label()
+                      + "', and '"
+                      + other.label()
+                      + "' from "
+                      + other.source()
+                      + "; "
+                      + (row.label().equals(other.label())
+                          ? "list it once"
+                          : "put the axis that tells them apart into '" + name + "'"));
+        } else if (symbol.isEmpty() && name.equals(Kernel.LAUNCHER)) {
+          problems.addOnce(
+              row.source(),
+              name,
+              () -> "'" + row.label() + "' has no launcher; give it one under 'names'");
+        }
+      }
+    }
+  }
+}

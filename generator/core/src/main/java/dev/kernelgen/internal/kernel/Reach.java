@@ -1,0 +1,73 @@
+package dev.kernelgen.internal.kernel;
+
+import dev.kernelgen.internal.catalog.Rule;
+import dev.kernelgen.internal.catalog.Rules;
+import dev.kernelgen.internal.gpu.Arch;
+import dev.kernelgen.internal.gpu.Image;
+import dev.kernelgen.internal.gpu.Toolchain;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Which GPUs the host picks a kernel on, and which images its file is compiled to. */
+public record Reach(Inventory inventory, Toolchain toolchain) {
+  public boolean pickedOn(Kernel kernel, int gpu) {
+    return inventory.matching(Rules::host, kernel).stream()
+        .allMatch(
+            rule -> gpu >= rule.fact().fromSm() && toolchain.cuda().atLeast(rule.fact().cuda()));
+  }
+
+  /** False only where the build's architectures are known, and none of them can use the kernel. */
+  public boolean usable(Kernel kernel) {
+    return toolchain.images().isEmpty()
+        || (toolchain.gpus().stream().anyMatch(gpu -> pickedOn(kernel, gpu))
+            && fitted(kernel).map(images -> !images.isEmpty()).orElse(true));
+  }
+
+  /** The rule that gives this kernel's file architectures of its own. */
+  public Optional<Rule<Rules.OwnTargets>> ownTargets(Kernel kernel) {
+    return inventory.matching(Rules::targets, kernel).stream()
+        .filter(
+            rule ->
+                !rule.fact().fit()
+                    || !(toolchain.images().isEmpty() || kernel.guard().sms().isEmpty()))
+        .reduce((earlier, later) -> later);
+  }
+
+  /** The images that kernelgen itself chooses for a kernel, where the catalog lets it. */
+  public Optional<List<Image>> fitted(Kernel kernel) {
+    return ownTargets(kernel)
+        .filter(rule -> rule.fact().fit())
+        .map(
+            rule ->
+                toolchain.gpus().stream()
+                    .filter(gpu -> pickedOn(kernel, gpu))
+                    .flatMap(gpu -> serving(kernel, gpu).stream())
+                    .distinct()
+                    .map(Image::machineCode)
+                    .toList());
+  }
+
+  /** The widest of the kernel's {@code sms} that this toolkit can compile for a GPU. */
+  public Optional<Arch> serving(Kernel kernel, int gpu) {
+    return kernel.guard().sms().stream()
+        .filter(arch -> arch.runsOn(gpu) && arch.unknownTo(toolchain.cuda()).isEmpty())
+        .min(Comparator.comparing(Arch::scope));
+  }
+
+  public List<Image> images(Kernel kernel) {
+    return fitted(kernel)
+        .or(
+            () ->
+                ownTargets(kernel)
+                    .map(
+                        rule ->
+                            rule.fact().byCuda().entrySet().stream()
+                                .filter(entry -> toolchain.cuda().atLeast(entry.getKey()))
+                                .max(Comparator.comparingInt(entry -> entry.getKey().code()))
+                                .map(Map.Entry::getValue)
+                                .orElse(List.of())))
+        .orElse(toolchain.images());
+  }
+}

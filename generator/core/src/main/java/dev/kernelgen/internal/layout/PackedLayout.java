@@ -1,0 +1,184 @@
+package dev.kernelgen.internal.layout;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.kernelgen.internal.gpu.Image;
+import dev.kernelgen.internal.kernel.Inventory;
+import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.select.Selection;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Merges and splits units by cost.
+ *
+ * <p>The whole catalog is first dealt into bins of equal cost, a multiple of the job count. The
+ * bins are the middle of a binary tree: neighbours merge above them and each halves below. A
+ * selection only decides where that tree is cut, and never moves a kernel to another branch, so a
+ * small change to the selection disturbs few units.
+ */
+public final class PackedLayout {
+  /** A finer cut must promise this much less time, so that the choice rarely flips. */
+  private static final double WORTH_SPLITTING = 0.95;
+
+  private static final int CUTS_TRIED = 8;
+
+  /** The kernels that may share a unit. */
+  private record Group(String name, String extension, List<Image> targets, List<Kernel> kernels) {}
+
+  private record Tree(Group group, List<List<Kernel>> bins) {}
+
+  private final Selection selection;
+  private final Costs costs;
+  private final int jobs;
+  private final double capacity;
+
+  private PackedLayout(Selection selection, Costs costs, int jobs) {
+    this.selection = selection;
+    this.costs = costs;
+    this.jobs = jobs;
+    this.capacity = selection.inventory().catalog().packing().capacity();
+  }
+
+  /** The units, dearest first, which is the order to start them in. */
+  public static List<Unit> of(Selection selection, Costs costs, int jobs) {
+    return new PackedLayout(selection, costs, jobs).pack();
+  }
+
+  private List<Unit> pack() {
+    List<Tree> trees = trees(groups());
+    double limit =
+        Math.min(
+            capacity,
+            trees.stream()
+                .flatMap(tree -> tree.bins.stream())
+                .mapToDouble(costs::of)
+                .max()
+                .orElse(0));
+    List<Unit> best = cut(trees, limit);
+    for (int i = 1; i < CUTS_TRIED; i++) {
+      limit /= Math.sqrt(2);
+      List<Unit> finer = cut(trees, limit);
+      if (price(finer) < WORTH_SPLITTING * price(best)) {
+        best = finer;
+      }
+    }
+    return best.stream().sorted(Comparator.comparingDouble(unit -> -unit.seconds())).toList();
+  }
+
+  /** Counts CPU time beside wall time, since the rest of the build wants the same cores. */
+  private double price(List<Unit> units) {
+    return Costs.wallSeconds(units, jobs) + Costs.cpuSeconds(units) / jobs;
+  }
+
+  private List<Group> groups() {
+    Inventory inventory = selection.inventory();
+    Map<String, Group> groups = new LinkedHashMap<>();
+    for (Kernel kernel : inventory.rows()) {
+      if (kernel.exclusion().isEmpty()
+          && inventory.isPrimary(kernel)
+          && selection.reach().usable(kernel)) {
+        List<Image> targets = selection.reach().fitted(kernel).orElse(List.of());
+        String name =
+            kernel.names().getOrDefault(Kernel.GROUP, "kernels")
+                + targets.stream().map(image -> "_" + image.code()).collect(joining());
+        String extension = kernel.name(Kernel.FILE).replaceFirst("^.*?(\\.[^.]*)?$", "$1");
+        groups
+            .computeIfAbsent(
+                name + extension, key -> new Group(name, extension, targets, new ArrayList<>()))
+            .kernels
+            .add(kernel);
+      }
+    }
+    return List.copyOf(groups.values());
+  }
+
+  /** Shares the bins out among the groups, always to the one whose bins are fullest. */
+  private List<Tree> trees(List<Group> groups) {
+    double[] totals = groups.stream().mapToDouble(group -> costs.of(group.kernels)).toArray();
+    double rounds = Math.max(1, Math.ceil(Arrays.stream(totals).sum() / capacity / jobs));
+    int[] bins = new int[groups.size()];
+    Arrays.fill(bins, 1);
+    PriorityQueue<Integer> fullest =
+        new PriorityQueue<>(
+            Comparator.comparingDouble((Integer g) -> -totals[g] / bins[g]).thenComparing(g -> g));
+    IntStream.range(0, groups.size()).forEach(fullest::add);
+    for (int dealt = groups.size(); dealt < rounds * jobs && !fullest.isEmpty(); ) {
+      int g = fullest.remove();
+      if (bins[g] < groups.get(g).kernels.size()) {
+        bins[g]++;
+        dealt++;
+        fullest.add(g);
+      }
+    }
+    return IntStream.range(0, groups.size())
+        .mapToObj(g -> new Tree(groups.get(g), deal(groups.get(g).kernels, bins[g])))
+        .toList();
+  }
+
+  /** Deals kernels into bins, the dearest first and each to the emptiest bin. */
+  private List<List<Kernel>> deal(List<Kernel> kernels, int count) {
+    List<List<Kernel>> bins = Stream.<List<Kernel>>generate(ArrayList::new).limit(count).toList();
+    double[] loads = new double[count];
+    PriorityQueue<Integer> emptiest =
+        new PriorityQueue<>(
+            Comparator.comparingDouble((Integer b) -> loads[b])
+                .thenComparingInt(b -> bins.get(b).size())
+                .thenComparing(b -> b));
+    IntStream.range(0, count).forEach(emptiest::add);
+    for (Kernel kernel :
+        kernels.stream().sorted(Comparator.comparingDouble(k -> -costs.of(k))).toList()) {
+      int b = emptiest.remove();
+      bins.get(b).add(kernel);
+      loads[b] += costs.of(kernel);
+      emptiest.add(b);
+    }
+    return bins;
+  }
+
+  private List<Unit> cut(List<Tree> trees, double limit) {
+    List<Unit> units = new ArrayList<>();
+    trees.forEach(tree -> cut(tree.group, tree.bins, 0, "", limit, units));
+    return units;
+  }
+
+  /**
+   * Makes one unit of a branch if it is within the limit, and otherwise tries its halves.
+   *
+   * @param first the number of the branch's first bin
+   * @param halves the way down from that bin, a letter for each halving
+   */
+  private void cut(
+      Group group,
+      List<List<Kernel>> bins,
+      int first,
+      String halves,
+      double limit,
+      List<Unit> units) {
+    List<Kernel> kept = bins.stream().flatMap(List::stream).filter(selection::isBuilt).toList();
+    if (kept.isEmpty()) {
+      return;
+    }
+    if (kept.size() == 1 || costs.of(kept) <= limit) {
+      String last = bins.size() > 1 ? "-" + (first + bins.size() - 1) : "";
+      String file = group.name + "_part" + first + last + halves + group.extension;
+      List<Kernel> ordered = kept.stream().sorted(Comparator.comparingInt(Kernel::index)).toList();
+      units.add(new Unit(file, ordered, ordered.get(0), group.targets, costs.ofUnit(ordered)));
+    } else if (bins.size() > 1) {
+      int middle = bins.size() / 2;
+      cut(group, bins.subList(0, middle), first, "", limit, units);
+      cut(group, bins.subList(middle, bins.size()), first + middle, "", limit, units);
+    } else {
+      List<List<Kernel>> two = deal(bins.get(0), 2);
+      cut(group, two.subList(0, 1), first, halves + "a", limit, units);
+      cut(group, two.subList(1, 2), first, halves + "b", limit, units);
+    }
+  }
+}

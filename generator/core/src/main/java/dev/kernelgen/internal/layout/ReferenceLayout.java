@@ -1,0 +1,36 @@
+package dev.kernelgen.internal.layout;
+
+import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.select.Selection;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Puts each kernel into the file that the catalog names for it. */
+public final class ReferenceLayout {
+  private ReferenceLayout() {}
+
+  /** The units, in the order of their first kernels. */
+  public static List<Unit> of(Selection selection, Costs costs) {
+    Map<String, List<Kernel>> files = new LinkedHashMap<>();
+    List<Kernel> built = selection.built();
+    built.forEach(
+        kernel ->
+            files.computeIfAbsent(kernel.name(Kernel.FILE), name -> new ArrayList<>()).add(kernel));
+    Map<String, Unit> units = new LinkedHashMap<>();
+    files.forEach(
+        (file, kernels) ->
+            units.put(
+                file,
+                new Unit(
+                    file, List.copyOf(kernels), kernels.get(0), List.of(), costs.ofUnit(kernels))));
+    for (Kernel kernel : built) {
+      String depfile = kernel.name(Kernel.DEPFILE);
+      if (!depfile.isEmpty()) {
+        units.putIfAbsent(depfile, new Unit(depfile, List.of(), kernel, List.of(), 0));
+      }
+    }
+    return List.copyOf(units.values());
+  }
+}

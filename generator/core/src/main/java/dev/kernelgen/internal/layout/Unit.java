@@ -1,0 +1,16 @@
+package dev.kernelgen.internal.layout;
+
+import dev.kernelgen.internal.gpu.Image;
+import dev.kernelgen.internal.kernel.Kernel;
+import java.util.List;
+
+/**
+ * One file of kernels.
+ *
+ * @param kernels empty in a file that exists only for the build's dependency scan
+ * @param sample a kernel that stands for all in it, for names such as the header
+ * @param targets the images chosen for it; empty where the build's own flags apply
+ * @param seconds estimated CPU time to compile it
+ */
+public record Unit(
+    String file, List<Kernel> kernels, Kernel sample, List<Image> targets, double seconds) {}

@@ -1,0 +1,117 @@
+package dev.kernelgen.internal.nccl;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.kernelgen.KernelgenException;
+import dev.kernelgen.Result;
+import dev.kernelgen.internal.Option;
+import dev.kernelgen.internal.Pipeline;
+import dev.kernelgen.internal.Request;
+import dev.kernelgen.internal.catalog.Settings;
+import dev.kernelgen.internal.text.Io;
+import dev.kernelgen.internal.text.Words;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Makes a checkout's own builds use kernelgen, by adding untracked files only. */
+public final class Attach {
+  private static final Pattern UNFIT_FOR_MAKE =
+      Pattern.compile("[\\s#$%:;=\\\\*?\\[\\]()'\"`&|<>{}]");
+  private static final Pattern UNFIT_FOR_CMAKE = Pattern.compile("[\\n\\r;:\\\\\\[\\]\"$#]");
+
+  private Attach() {}
+
+  public static Result to(Path checkout, Request given) {
+    for (Option option : List.of(Option.NCCL, Option.ONLY_FUNCS, Option.INPUTS)) {
+      if (given.one(option).isPresent()) {
+        throw new KernelgenException(
+            "attach takes no --"
+                + Words.spelling(option)
+                + "; the checkout and its build decide that");
+      }
+    }
+    Attachment attachment = new Attachment(Io.realDirectory(checkout));
+    boolean again = given.given().isEmpty() && attachment.exists();
+    Request request = again ? attachment.read() : given;
+    Path root = attachment.root();
+    Library library = Library.of(root, request);
+    List<Settings.Build> builds =
+        request.one(Option.BUILD).isPresent()
+            ? List.of(request.settings().build())
+            : Files.exists(root.resolve("CMakeLists.txt"))
+                ? List.of(Settings.Build.values())
+                : List.of(Settings.Build.MAKE);
+    checkPaths(attachment, builds, library.inputs());
+    Pipeline pipeline = library.pipeline();
+    if (again) {
+      pipeline.say("kept the options of the last attach; give any option to replace them all");
+    }
+    library.parts().forEach(part -> pipeline.say(part.arrangement().summary()));
+    library.showFaults();
+    attachment.write(request);
+    pipeline.say("attached " + root + "; build it with:");
+    return new Result(
+        builds.stream().map(build -> command(attachment, build, request.jobs())).collect(joining()),
+        pipeline.messages(),
+        false);
+  }
+
+  private static void checkPaths(
+      Attachment attachment, List<Settings.Build> builds, List<Path> inputs) {
+    Path root = attachment.root();
+    if (builds.contains(Settings.Build.MAKE)) {
+      refuse(root, UNFIT_FOR_MAKE, "Make", "move the checkout, or pass --build cmake");
+    } else if (!Files.exists(root.resolve("CMakeLists.txt"))) {
+      throw new KernelgenException(
+          root
+              + " has no CMakeLists.txt; this release builds only with Make, so drop --build cmake");
+    }
+    inputs.forEach(
+        input -> refuse(input.toAbsolutePath(), UNFIT_FOR_CMAKE, "the build", "move or rename it"));
+    for (String directory : Attachment.OVERLAYS.keySet()) {
+      Path overlay = attachment.overlay(directory);
+      if (Files.exists(overlay, LinkOption.NOFOLLOW_LINKS) && !Attachment.isOurs(overlay)) {
+        throw new KernelgenException(
+            overlay + " is someone else's, and attach needs that name; move it away");
+      }
+    }
+  }
+
+  private static void refuse(Path path, Pattern unfit, String carrier, String fix) {
+    Matcher found = unfit.matcher(path.toString());
+    if (found.find()) {
+      throw new KernelgenException(
+          carrier + " can't carry the '" + found.group() + "' in " + path + "; " + fix);
+    }
+  }
+
+  private static String command(Attachment attachment, Settings.Build build, int jobs) {
+    Path root = attachment.root();
+    if (build == Settings.Build.MAKE) {
+      return "make -C " + quote(root) + " -j" + jobs + " src.build\n";
+    }
+    String directory = quote(root.resolve("build-cmake"));
+    return "cmake -S "
+        + quote(root)
+        + " -B "
+        + directory
+        + " -D"
+        + Detach.CMAKE_VARIABLE
+        + "="
+        + quote(attachment.directory().resolve("attach.cmake"))
+        + " && cmake --build "
+        + directory
+        + " -j"
+        + jobs
+        + "\n";
+  }
+
+  private static String quote(Path path) {
+    String text = path.toString();
+    return text.matches("[\\w/.+@,-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+}

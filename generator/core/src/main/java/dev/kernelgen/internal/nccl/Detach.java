@@ -1,0 +1,84 @@
+package dev.kernelgen.internal.nccl;
+
+import dev.kernelgen.Result;
+import dev.kernelgen.internal.sync.OutputDirectory;
+import dev.kernelgen.internal.text.Io;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Takes kernelgen out of a checkout, and out of the build directories that used it. */
+public final class Detach {
+  static final String CMAKE_VARIABLE = "CMAKE_PROJECT_NCCL_INCLUDE_BEFORE";
+
+  private Detach() {}
+
+  public static Result from(Path checkout) {
+    Attachment attachment = new Attachment(Io.realDirectory(checkout));
+    List<Path> overlays =
+        Attachment.OVERLAYS.keySet().stream()
+            .map(attachment::overlay)
+            .filter(Attachment::isOurs)
+            .toList();
+    if (overlays.isEmpty() && !Files.isDirectory(attachment.directory())) {
+      return new Result("", List.of(attachment.root() + " is not attached"), false);
+    }
+    try {
+      List<String> builds =
+          Files.exists(attachment.builds()) ? Files.readAllLines(attachment.builds()) : List.of();
+      for (String objects : builds) {
+        release(Path.of(objects));
+      }
+      for (Path overlay : overlays) {
+        Files.delete(overlay);
+      }
+      Files.deleteIfExists(attachment.builds());
+    } catch (IOException e) {
+      throw Io.failure("detach", attachment.root(), e);
+    }
+    new OutputDirectory(attachment.directory()).remove();
+    return new Result("", List.of("detached " + attachment.root()), false);
+  }
+
+  /** Leaves a build directory so that a stock build generates and compiles everything afresh. */
+  private static void release(Path objects) throws IOException {
+    Path state = objects.resolve(BuildHook.STATE);
+    if (!objects.isAbsolute() || !Files.isDirectory(state)) {
+      return;
+    }
+    // NCCL's build takes a directory that exists as generated, and 2.27's script dies on a nested
+    // one. So what its scripts wrote before the attach must go too; they would delete it anyway.
+    for (Path directory :
+        List.of(objects.resolve("gensrc/symmetric"), objects.resolve("gensrc"), state)) {
+      deleteFlat(directory);
+    }
+    Path cache = objects.resolve("../../CMakeCache.txt");
+    if (Files.exists(cache)) {
+      String text = Files.readString(cache);
+      Io.replace(
+          cache,
+          text.replaceAll(
+              "(?m)(^//.*\\n)*^" + CMAKE_VARIABLE + "[:=].*/\\.kernelgen/attach\\.cmake'?\\n", ""));
+    }
+  }
+
+  private static void deleteFlat(Path directory) throws IOException {
+    if (!Files.isDirectory(directory)) {
+      return;
+    }
+    try (Stream<Path> listing = Files.list(directory)) {
+      List<Path> entries = listing.toList();
+      List<Path> files = entries.stream().filter(entry -> !Files.isDirectory(entry)).toList();
+      for (Path file : files) {
+        Files.delete(file);
+      }
+      if (files.size() == entries.size()) {
+        Files.delete(directory);
+      } else {
+        Files.setLastModifiedTime(directory, BuildHook.LONG_AGO);
+      }
+    }
+  }
+}

@@ -1,0 +1,14 @@
+package dev.kernelgen.internal.render;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.SortedMap;
+
+/**
+ * A catalog's output, in memory.
+ *
+ * @param files the text of each file, by name
+ * @param listing what goes to standard output
+ * @param templates the user's own templates that were read
+ */
+public record Rendered(SortedMap<String, String> files, String listing, List<Path> templates) {}

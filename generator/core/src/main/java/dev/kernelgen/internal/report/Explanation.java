@@ -1,0 +1,171 @@
+package dev.kernelgen.internal.report;
+
+import dev.kernelgen.KernelgenException;
+import dev.kernelgen.internal.catalog.Guard;
+import dev.kernelgen.internal.catalog.Rule;
+import dev.kernelgen.internal.catalog.Rules;
+import dev.kernelgen.internal.kernel.Inventory;
+import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.layout.Arrangement;
+import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.select.Selector;
+import dev.kernelgen.internal.text.Table;
+import dev.kernelgen.internal.text.Words;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** Explains one kernel, with the catalog line behind each fact. */
+public final class Explanation {
+  private final Arrangement arrangement;
+  private final Selection selection;
+  private final Inventory inventory;
+  private final Kernel kernel;
+  private final List<List<String>> lines = new ArrayList<>();
+
+  private Explanation(Arrangement arrangement, Kernel kernel) {
+    this.arrangement = arrangement;
+    this.selection = arrangement.selection();
+    this.inventory = arrangement.inventory();
+    this.kernel = kernel;
+  }
+
+  public static String of(Arrangement arrangement, String symbol) {
+    return new Explanation(arrangement, find(arrangement.inventory(), symbol.strip())).text();
+  }
+
+  /** Finds a symbol, in any case, or without the prefix that a whole catalog shares. */
+  private static Kernel find(Inventory inventory, String symbol) {
+    Map<String, Kernel> symbols = new LinkedHashMap<>();
+    for (Kernel row : inventory.rows()) {
+      symbols.putIfAbsent(row.symbol(), row);
+      if (inventory.isLauncher(row) && row.exclusion().isEmpty()) {
+        symbols.put(row.name(Kernel.LAUNCHER), row);
+      }
+    }
+    String wanted = Words.lower(symbol);
+    return Optional.ofNullable(symbols.get(symbol))
+        .or(
+            () ->
+                symbols.entrySet().stream()
+                    .filter(
+                        entry ->
+                            Words.lower(entry.getKey()).equals(wanted)
+                                || Words.lower(entry.getKey().replaceFirst("^[^_]*_", ""))
+                                    .equals(wanted))
+                    .map(Map.Entry::getValue)
+                    .findFirst())
+        .orElseThrow(
+            () ->
+                new KernelgenException(
+                    "unknown symbol '"
+                        + symbol
+                        + "' in "
+                        + inventory.catalog().origin()
+                        + "; "
+                        + Words.suggest(symbol, symbols.keySet())));
+  }
+
+  private String text() {
+    line("kernel", kernel.label() + from(kernel.source()));
+    line("fate", fate());
+    if (kernel.exclusion().isEmpty()) {
+      Kernel primary = inventory.primary(kernel);
+      if (!inventory.isPrimary(kernel)) {
+        line("alias of", primary.symbol() + fromLast(inventory.matching(Rules::aliases, kernel)));
+      }
+      line("guard", kernel.guard().toString());
+      inventory
+          .matching(Rules::requires, kernel)
+          .forEach(rule -> line("", rule.fact() + from(rule)));
+      inventory
+          .matching(Rules::host, kernel)
+          .forEach(rule -> line("picked", pick(rule.fact()) + from(rule)));
+      if (selection.isBuilt(primary)) {
+        placement(primary);
+      }
+    }
+    return kernel.symbol() + "\n" + Table.of(lines);
+  }
+
+  private void placement(Kernel primary) {
+    String why =
+        inventory.settings().packed()
+            ? "  (packed by cost)"
+            : fromLast(
+                inventory.matching(Rules::names, primary).stream()
+                    .filter(rule -> rule.fact().containsKey(Kernel.FILE))
+                    .toList());
+    line("file", arrangement.files().get(primary.index()) + why);
+    if (!inventory.launchers().isEmpty()) {
+      line(
+          "launcher",
+          selection
+              .launcher(primary)
+              .map(
+                  launcher ->
+                      launcher.name(Kernel.LAUNCHER)
+                          + fromLast(inventory.matching(Rules::launchers, primary)))
+              .orElse(
+                  inventory.catalog().placeholders().launcher()
+                      + ", as its own launcher's function is dropped"));
+    }
+    line(
+        "cost",
+        String.format(Locale.ROOT, "about %.1f s to compile", arrangement.costs().of(primary)));
+  }
+
+  private String fate() {
+    return switch (selection.fate(kernel)) {
+      case KEPT -> "kept" + keptBy();
+      case EXCLUDED -> "dropped: " + exclusion();
+      case ABSENT -> "absent, though the host accepts the call: " + exclusion();
+      case FILTERED -> "dropped by ONLY_FUNCS: a call succeeds and does nothing";
+      case UNSELECTED ->
+          "dropped: no selector matches, so a call stops with a message; "
+              + (kernel.exclusion().isPresent()
+                  ? exclusion()
+                  : "--only '" + selection.selectorFor(inventory.primary(kernel)) + "' keeps it");
+      case UNUSABLE -> "dropped: no GPU of --arch can use it, so a call stops with a message";
+    };
+  }
+
+  private String keptBy() {
+    List<String> selectors = selection.selectorsOf(kernel).stream().map(Selector::where).toList();
+    if (!selectors.isEmpty()) {
+      return " by " + Words.some(selectors, 3);
+    }
+    return selection.isSubset() ? ", as it shares its code with a selected kernel" : "";
+  }
+
+  private String exclusion() {
+    Rule<Rules.Exclusion> rule = kernel.exclusion().orElseThrow();
+    return rule.fact().why() + from(rule);
+  }
+
+  private static String pick(Rules.Pick pick) {
+    List<String> parts = new ArrayList<>();
+    if (pick.fromSm() > 0 || pick.cuda().code() > 0) {
+      parts.add(new Guard(pick.cuda(), pick.fromSm(), List.of(), List.of()).toString());
+    }
+    if (!pick.needs().isEmpty()) {
+      parts.add(pick.needs());
+    }
+    return "only with " + String.join(", ", parts);
+  }
+
+  private static String fromLast(List<? extends Rule<?>> rules) {
+    return rules.isEmpty() ? "" : from(rules.get(rules.size() - 1));
+  }
+
+  private static String from(Object origin) {
+    return "  (" + origin + ")";
+  }
+
+  private void line(String topic, String text) {
+    lines.add(List.of("  " + topic, text));
+  }
+}

@@ -1,0 +1,113 @@
+package dev.kernelgen.internal.report;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.kernelgen.internal.catalog.Value;
+import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.layout.Arrangement;
+import dev.kernelgen.internal.layout.Unit;
+import dev.kernelgen.internal.render.Renderer;
+import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.text.Json;
+import dev.kernelgen.internal.text.Table;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Lists the kernels that an arrangement keeps. */
+public final class Listing {
+  /** The shapes of a list. */
+  public enum Format {
+    TABLE,
+    NAMES,
+    FILES,
+    JSON
+  }
+
+  private static final int JSON_VERSION = 1;
+
+  private Listing() {}
+
+  public static String of(Arrangement arrangement, Format format) {
+    return switch (format) {
+      case TABLE -> table(arrangement);
+      case NAMES ->
+          lines(
+              arrangement.selection().built().stream()
+                  .flatMap(kernel -> symbols(arrangement.selection(), kernel)));
+      case FILES -> lines(Renderer.render(arrangement).files().keySet().stream());
+      case JSON -> Json.document(JSON_VERSION, json -> json(arrangement, json));
+    };
+  }
+
+  private static Stream<String> symbols(Selection selection, Kernel kernel) {
+    return selection.hasOwnLauncher(kernel)
+        ? Stream.of(kernel.symbol(), kernel.name(Kernel.LAUNCHER))
+        : Stream.of(kernel.symbol());
+  }
+
+  private static String lines(Stream<String> lines) {
+    return lines.map(line -> line + "\n").collect(joining());
+  }
+
+  private static String table(Arrangement arrangement) {
+    Map<Integer, String> files = arrangement.files();
+    List<List<String>> rows = new ArrayList<>();
+    rows.add(List.of("SYMBOL", "FILE", "NEEDS"));
+    for (Kernel kernel : arrangement.selection().built()) {
+      symbols(arrangement.selection(), kernel)
+          .forEach(
+              symbol ->
+                  rows.add(
+                      List.of(
+                          symbol,
+                          requireNonNull(files.get(kernel.index())),
+                          kernel.guard().toString())));
+    }
+    return Table.of(rows);
+  }
+
+  private static void json(Arrangement arrangement, JsonGenerator json) throws IOException {
+    json.writeStringField("catalog", arrangement.catalog().origin().name());
+    json.writeStringField("release", arrangement.catalog().origin().release());
+    Map<Integer, String> files = arrangement.files();
+    json.writeArrayFieldStart("kernels");
+    for (Kernel kernel : arrangement.selection().built()) {
+      json.writeStartObject();
+      json.writeStringField("symbol", kernel.symbol());
+      if (arrangement.selection().hasOwnLauncher(kernel)) {
+        json.writeStringField("launcher", kernel.name(Kernel.LAUNCHER));
+      }
+      json.writeStringField("file", files.get(kernel.index()));
+      json.writeObjectFieldStart("values");
+      for (String axis : arrangement.catalog().axes().keySet()) {
+        Value value = kernel.point().values().get(axis);
+        if (value != null) {
+          json.writeStringField(axis, value.name());
+        }
+      }
+      json.writeEndObject();
+      json.writeNumberField("cudart", kernel.guard().cuda().code());
+      json.writeNumberField("arch", kernel.guard().sm());
+      Json.strings(json, "sms", kernel.guard().sms());
+      Json.strings(json, "guards", kernel.guard().expressions());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    json.writeArrayFieldStart("units");
+    for (Unit unit : arrangement.units()) {
+      if (!unit.kernels().isEmpty()) {
+        json.writeStartObject();
+        json.writeStringField("file", unit.file());
+        json.writeNumberField("kernels", unit.kernels().size());
+        json.writeNumberField("seconds", Math.round(10 * unit.seconds()) / 10.0);
+        json.writeEndObject();
+      }
+    }
+    json.writeEndArray();
+  }
+}

@@ -1,0 +1,20 @@
+ARCH ?= 80
+NVCCFLAGS = -std=c++17 -O2 -arch=sm_$(ARCH) -I.
+KERNELGEN = sh kernelgen/kernelgen
+
+.PHONY: all run audit clean
+all: build/elementwise
+
+include kernelgen/kernelgen.mk
+
+build/elementwise: main.cu $(ew_OBJECTS)
+	$(NVCC) $(NVCCFLAGS) -I$(ew_DIR) $^ -o $@
+
+run: build/elementwise
+	build/elementwise
+
+audit:
+	$(KERNELGEN) audit --catalog catalog.yaml --arch $(ARCH)
+
+clean:
+	rm -rf build

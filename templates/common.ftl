@@ -1,0 +1,60 @@
+<#-- Pieces that the built-in templates share. -->
+
+<#-- Whether a kernel has any requirement at all. -->
+<#function isGuarded k>
+  <#return isOptional(k) || needsArch(k)>
+</#function>
+
+<#-- Whether a build may lack a kernel's symbol. -->
+<#function isOptional k>
+  <#return k.cuda gt 0 || k.guards?has_content>
+</#function>
+
+<#function needsArch k>
+  <#return k.arch gt 0 || k.sms?has_content>
+</#function>
+
+<#-- The part of a guard that host code can evaluate. -->
+<#function hostTest k>
+  <#return (["CUDART_VERSION >= " + k.cuda] + k.guards?map(guard -> "(" + guard + ")")?sequence)?join(" && ")>
+</#function>
+
+<#-- The part that depends on the architecture, in NCCL's macros. -->
+<#function ncclArchTest k>
+  <#if !k.sms?has_content>
+    <#return "__CUDA_ARCH__ >= " + k.arch>
+  </#if>
+  <#return "0 || " + k.sms?map(sm -> ncclMacro(sm) + "==" + sm.arch)?join(" || ")>
+</#function>
+
+<#function ncclMacro sm>
+  <#return "NCCL_CUDA_ARCH" + sm.family?then("_FAMILY_SPECIFIC", sm.specific?then("_SPECIFIC", ""))>
+</#function>
+
+<#-- A failed assertion is the one way for a kernel to stop that also prints a message. -->
+<#macro enableAssert>
+#undef NDEBUG
+#include <assert.h>
+</#macro>
+
+<#function stop k>
+  <#return 'assert(!"' + k.message?j_string + '");'>
+</#function>
+
+<#function stopOnce k>
+  <#return "if (blockIdx.x == 0 && threadIdx.x == 0) " + stop(k)>
+</#function>
+
+<#-- A row of one of NCCL's tables of CUDA versions. -->
+<#function requirement cuda index symbol>
+  <#return "  " + cuda?c?left_pad(7) + ", /*" + index?c?left_pad(4) + " " + symbol + "*/">
+</#function>
+
+<#-- A packed unit's rule. The compiler notes the headers as it goes, so there is no separate pass. -->
+<#macro packedRule directory file compiler>
+$(OBJDIR)/genobj/${directory}${file}.o: $(OBJDIR)/gensrc/${directory}${file}
+	@$(SAY) "Compiling" $<
+	@mkdir -p $(@D)
+	${compiler} -MMD -MP -MF $@.dep -MT $@ $< -o $@
+
+</#macro>

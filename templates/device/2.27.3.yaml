@@ -1,0 +1,151 @@
+# The device functions of NCCL 2.27.3. Each later release extends the one before it.
+version: 1
+
+vars:
+  listType: extern void* const
+
+# The values stand in the order of NCCL's enums, and the axes in the order of ONLY_FUNCS.
+axes:
+  coll:
+    Broadcast: {lower: broadcast, tags: [copy]}
+    Reduce: {lower: reduce, tags: [reduction]}
+    AllGather: {lower: all_gather, tags: [copy]}
+    ReduceScatter: {lower: reduce_scatter, tags: [reduction]}
+    AllReduce: {lower: all_reduce, tags: [reduction]}
+    SendRecv: {lower: sendrecv}
+  red:
+    Sum: {lower: sum, cxx: FuncSum}
+    Prod: {lower: prod, cxx: FuncProd}
+    MinMax: {lower: minmax, cxx: FuncMinMax}
+    PreMulSum: {lower: premulsum, cxx: FuncPreMulSum}
+    SumPostDiv: {lower: sumpostdiv, cxx: FuncSumPostDiv}
+  type:
+    i8: {cxx: int8_t, unsigned: u8, tags: [signed]}
+    u8: {cxx: uint8_t}
+    i32: {cxx: int32_t, unsigned: u32, tags: [signed]}
+    u32: {cxx: uint32_t}
+    i64: {cxx: int64_t, unsigned: u64, tags: [signed]}
+    u64: {cxx: uint64_t}
+    f16: {cxx: half, tags: [float]}
+    f32: {cxx: float, tags: [float]}
+    f64: {cxx: double, tags: [float]}
+    bf16: {cxx: __nv_bfloat16, tags: [float]}
+    f8e4m3: {cxx: __nv_fp8_e4m3, tags: [float, fp8]}
+    f8e5m2: {cxx: __nv_fp8_e5m2, tags: [float, fp8]}
+  algo:
+    TREE: {}
+    RING: {}
+    COLLNET_DIRECT: {tags: [collnet]}
+    COLLNET_CHAIN: {tags: [collnet]}
+    NVLS: {tags: [nvls]}
+    NVLS_TREE: {tags: [nvls]}
+    PAT: {}
+  proto: [LL, LL128, SIMPLE]
+
+calls: [coll, red, type]
+
+# ncclDevFuncId computes a row's place, so the order is fixed and excluded rows keep theirs.
+kernels:
+  p2p: {coll: SendRecv}
+  copies:
+    - {coll: AllGather, algo: [RING, COLLNET_DIRECT, NVLS, PAT], proto: all}
+    - {coll: Broadcast, algo: RING, proto: all}
+  all-reduce:
+    coll: AllReduce
+    red: all
+    type: all
+    algo: [TREE, RING, COLLNET_DIRECT, COLLNET_CHAIN, NVLS, NVLS_TREE]
+    proto: all
+  reduce: {coll: Reduce, red: all, type: all, algo: RING, proto: all}
+  reduce-scatter:
+    {coll: ReduceScatter, red: all, type: all, algo: [RING, COLLNET_DIRECT, NVLS, PAT], proto: all}
+
+exclude:
+  protocols:
+    when: {proto: [LL, LL128]}
+    unless: {algo: [RING, TREE]}
+    why: only RING and TREE have the LL protocols
+  float-division:
+    when: {red: SumPostDiv, type: +float}
+    why: the average of floats runs as PreMulSum
+  nvls:
+    when: {coll: +reduction, algo: +nvls}
+    unless:
+      - {red: [Sum, MinMax], type: [i32, u32, i64, u64, f16, bf16]}
+      - {red: Sum, type: [f32, f64]}
+    why: the switch can't do this reduction on this type
+
+requires:
+  bf16: {when: {type: bf16}, cuda: "11.0"}
+  fp8: {when: {type: +fp8}, cuda: "11.8", arch: 90}
+  nvls: {when: {algo: +nvls}, cuda: "12.1", arch: 90}
+
+aliases:
+  signed:
+    when: {type: +signed}
+    unless: {red: MinMax, algo: +nvls}
+    to: {type: "{type.unsigned}"}
+
+launchers:
+  copies: {when: {coll: +copy}, to: {algo: RING, proto: LL}}
+  reductions: {when: {coll: +reduction}, to: {red: Sum, algo: RING, proto: LL}}
+  trees: {when: {coll: +reduction, algo: TREE}, to: {red: Sum, proto: LL}}
+
+placeholders: {function: Nop, launcher: Generic}
+
+names:
+  default:
+    suffix: "{coll}{_red}{_type}{_algo}{_proto}"
+    symbol: "ncclDevFunc_{suffix}"
+    launcherSuffix: "{suffix}"
+    launcher: "ncclDevKernel_{launcherSuffix}"
+    header: "{coll.lower}"
+    file: "{header}{_red.lower}{_type}.cu"
+    depfile: "{header}.cu"
+    group: copy
+  # These headers and Broadcast's each define the same runRing, so they can't share a unit.
+  reductions: {when: {coll: +reduction}, group: "{header}"}
+
+answers:
+  p2p: {when: {coll: SendRecv}, to: {coll: [Send, Recv, AlltoAll, Gather, Scatter]}}
+  min-max: {when: {red: MinMax}, to: {red: [min, max]}}
+  avg: {when: [{red: SumPostDiv}, {red: PreMulSum, type: +float}], to: {red: avg}}
+
+# From updateCollCostTable, and taskAppend's refusal of fp8 reductions.
+host:
+  fp8: {when: {type: +fp8}, arch: 90}
+  nvls: {when: {algo: +nvls}, arch: 90, cuda: "12.1", needs: NVLink multicast}
+  collnet: {when: {algo: +collnet}, needs: a CollNet network}
+
+# Seconds of CPU for sm_90; docs/speed.md says how they were fitted.
+costs:
+  default: {seconds: 2.3}
+  ll: {when: {proto: LL}, seconds: 0.7}
+  ll128: {when: {proto: LL128}, seconds: 1.0}
+  pat: {when: {algo: PAT}, seconds: 1.5}
+  nvls: {when: {algo: NVLS}, seconds: 14}
+  copies: {when: {coll: [AllGather, Broadcast], algo: [RING, COLLNET_DIRECT]}, times: 1.9}
+  all-reduce: {when: {coll: AllReduce}, unless: {algo: +nvls}, times: 3.2}
+  all-reduce-nvls: {when: {coll: AllReduce, algo: NVLS}, seconds: 35}
+  all-reduce-nvls-tree: {when: {coll: AllReduce, algo: NVLS_TREE}, seconds: 25}
+  half: {when: {type: [f16, bf16]}, times: 1.17}
+  half-scatter: {when: {coll: ReduceScatter, algo: NVLS, type: [f16, bf16]}, times: 1.35}
+  byte: {when: {type: u8}, times: 1.3}
+  fp8: {when: {type: +fp8}, times: 1.45}
+  wide: {when: {type: [i64, u64, f64]}, times: 0.95}
+  with-argument: {when: {red: [MinMax, PreMulSum, SumPostDiv]}, unless: {algo: +nvls}, times: 1.2}
+
+packing:
+  unit-seconds: 8
+  max-seconds: 260
+  unit-megabytes: 355
+  megabytes-per-second: 2.3
+  max-megabytes: 950
+
+templates:
+  unit: unit.cu.ftl
+
+outputs:
+  device-table: {file: device_table.cu, template: device_table.cu.ftl}
+  host-table: {file: host_table.cc, template: host_table.cc.ftl}
+  rules: {file: rules.mk, template: rules.mk.ftl}

@@ -1,0 +1,5 @@
+version: 1
+extends: device@2.29.2
+
+vars:
+  windowsTable: true

@@ -1,0 +1,9 @@
+# From the copy of 2.31.2 in meta-pytorch/torchcomms, not from NVIDIA's tag.
+version: 1
+extends: device@2.30.3
+
+launchers:
+  exact: {when: {naming: exact}, to: {}}
+
+names:
+  short: {when: {naming: short}, launcherSuffix: "{coll}{_type}{_algo}"}

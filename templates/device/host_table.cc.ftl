@@ -1,0 +1,69 @@
+<#import "../common.ftl" as c>
+<#import "guards.ftl" as g>
+<#function symbol launcher>
+  <#return launcher.kernel???then(launcher.kernel.launcher, "ncclDevKernel_Generic")>
+</#function>
+<#function isOptional launcher>
+  <#return launcher.kernel?? && c.isOptional(launcher.kernel)>
+</#function>
+<#macro pointer index launcher>
+  <#if isOptional(launcher)>
+#if ${c.hostTest(launcher.kernel)}
+  </#if>
+${g.number(index)} (void*)${symbol(launcher)},
+  <#if isOptional(launcher)>
+#else
+${g.number(index)} nullptr,
+#endif
+  </#if>
+</#macro>
+#include "device.h"
+
+extern int const ncclDevFuncIdCount = ${functions?size};
+extern int const ncclDevFuncRowToId[] = {
+<#list rows as row>
+  <#if row.function??>
+${g.number(row?index)} ${row.function.id}, // ${row.function.kernel???then(row.label, "Nop")}
+  <#else>
+${g.number(row?index)} -1,
+  </#if>
+</#list>
+-1};
+
+<#list launchers as launcher>
+  <#if isOptional(launcher)>
+#if ${c.hostTest(launcher.kernel)}
+  </#if>
+// coverity[declaration]
+__global__ void ${symbol(launcher)}(ncclDevKernelArgs4K const);
+  <#if isOptional(launcher)>
+#endif
+  </#if>
+</#list>
+
+extern int const ncclDevKernelCount = ${launchers?size};
+${vars.listType} ncclDevKernelList[] = {
+<#list launchers as launcher>
+  <@pointer launcher.id launcher/>
+</#list>
+nullptr};
+
+<#if vars.requirementsTable??>
+int ncclDevKernelRequirements[] = {
+  <#list launchers as launcher>
+${c.requirement(launcher.kernel???then(launcher.kernel.cuda, 0), launcher.id, symbol(launcher))}
+  </#list>
+};
+
+</#if>
+extern void* const ncclDevKernelForFunc[] = {
+<#list functions as f>
+  <@pointer f.id f.launcher/>
+</#list>
+nullptr};
+
+extern bool const ncclDevKernelForFuncIsSpecialized[] = {
+<#list functions as f>
+${g.number(f.id)} ${f.specialized?then(1, 0)},
+</#list>
+0};

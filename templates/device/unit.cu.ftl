@@ -1,0 +1,44 @@
+<#import "../common.ftl" as c>
+<#import "guards.ftl" as g>
+<#function arguments k>
+  <#return "ncclFunc${k.coll}, ${k.red???then(k.red.cxx, 'FuncCopy')}, ${k.type???then(k.type.cxx, 'int8_t')}, "
+      + "NCCL_ALGO_${k.algo!'RING'}, NCCL_PROTO_${k.proto!'SIMPLE'}">
+</#function>
+#include "common.h"
+<#list groups([unit.sample] + unit.kernels, "header") as same>
+#include "${same[0].header}.h"
+</#list>
+<#if packed>
+  <@c.enableAssert/>
+</#if>
+<#list unit.functions?filter(f -> f.specialized) as f>
+  <#assign k = f.kernel>
+  <#assign launcher = "(${k.launcherSuffix}, ${arguments(k)}, ${f.id})">
+  <#if c.isGuarded(k)>
+#if ${c.hostTest(k)}
+  #if ${k.sms?has_content?then("!(${c.ncclArchTest(k)})", "__CUDA_ARCH__ < ${k.arch}")}
+    <#if packed>
+    __global__ void ${k.launcher}(ncclDevKernelArgs4K NCCL_GRID_CONSTANT const args4K) {
+      ${c.stopOnce(k)}
+    }
+    <#else>
+    DEFINE_ncclDevKernel_nop${launcher}
+    </#if>
+  #else
+    DEFINE_ncclDevKernel${launcher}
+  #endif
+#endif
+  <#else>
+DEFINE_ncclDevKernel${launcher}
+  </#if>
+</#list>
+<#list unit.functions as f>
+  <#assign k = f.kernel>
+  <#if c.isGuarded(k)>
+#if ${g.test(k)}
+  </#if>
+DEFINE_ncclDevFunc(${k.suffix}, ${arguments(k)})
+  <#if c.isGuarded(k)>
+#endif
+  </#if>
+</#list>

@@ -1,0 +1,27 @@
+# A base for catalogs that bring no templates. One that extends it gives:
+#   vars:  header (defines what the kernels call) and parameters (of every kernel)
+#   names: symbol, and call (each kernel's body)
+version: 1
+
+vars:
+  prefix: kernels
+
+names:
+  default:
+    file: "{prefix}.cu"
+    group: "{prefix}"
+
+costs:
+  default: {seconds: 0.1}
+
+packing:
+  unit-seconds: 2
+
+templates:
+  unit: unit.cu.ftl
+  listing: listing.ftl
+
+outputs:
+  header: {file: "{prefix}_dispatch.h", template: dispatch.h.ftl}
+  table: {file: "{prefix}_dispatch.cu", template: dispatch.cu.ftl}
+  rules: {when: {build: make}, file: rules.mk, template: rules.mk.ftl}

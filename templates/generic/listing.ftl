@@ -1,0 +1,3 @@
+<#if build == "cmake">
+${(buildOrder?map(u -> u.file) + ["${vars.prefix}_dispatch.cu"])?join(";")}
+</#if>

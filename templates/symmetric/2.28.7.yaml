@@ -1,0 +1,6 @@
+version: 1
+extends: symmetric@2.28.3
+
+vars:
+  listType: void*
+  requirementsTable: true

@@ -1,0 +1,13 @@
+<#import "../common.ftl" as c>
+<#list kernels?filter(k -> k.dropped)>
+// These kernels are not in this build. Each keeps its slot, and stops with a message.
+#include "${vars.include}"
+  <@c.enableAssert/>
+  <#items as k>
+#if ${c.hostTest(k)}
+__global__ void ${k.symbol}(${vars.argsType} const) {
+  ${c.stopOnce(k)}
+}
+#endif
+  </#items>
+</#list>

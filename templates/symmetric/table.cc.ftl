@@ -1,0 +1,83 @@
+<#import "../common.ftl" as c>
+<#assign slots = kernels?filter(k -> !k.has("profile"))>
+<#assign symbols = slots?map(k -> k.symbol)>
+<#assign lookup = vars.prefix + vars.lookupByIndex???then("GetKernelIndex", "GetKernelPtr")>
+<#-- The address of a null constant is not null, so only a kernel that always exists may take "&". -->
+<#function found k>
+  <#if vars.lookupByIndex??>
+    <#return symbols?seq_index_of(k.symbol)>
+  </#if>
+  <#return "(void*)" + (k.type?? || c.isOptional(k))?then("", "&") + k.symbol>
+</#function>
+<#function otherwise what arguments>
+  <#local warning = 'WARN("${lookup}: unknown ${what}", ${arguments}); '>
+  <#return "default: " + vars.lookupWarns???then(warning, "") + "return " + vars.lookupByIndex???then("-1;", "nullptr;")>
+</#function>
+<#macro pointers name list>
+${vars.listType} ${name}[] = {
+  <#list list as k>
+(void*)${k.symbol},
+  </#list>
+nullptr};
+
+</#macro>
+#include "${vars.include}"
+#include "device.h"
+<#if vars.lookupWarns??>
+#include "debug.h"
+</#if>
+
+<#list kernels as k>
+  <#if c.isGuarded(k)>
+#if ${c.hostTest(k)}
+  __global__ void ${k.symbol}(${vars.argsType} const);
+#else
+  constexpr void* ${k.symbol} = nullptr;
+#endif
+  <#else>
+__global__ void ${k.symbol}(${vars.argsType} const);
+  </#if>
+</#list>
+
+extern int const ${vars.prefix}KernelCount = ${slots?size};
+<@pointers vars.prefix + "KernelList" slots/>
+<#if vars.profileList??>
+  <@pointers vars.prefix + "KernelListProfile" kernels?filter(k -> k.has("profile"))/>
+</#if>
+<#if vars.requirementsTable??>
+int ${vars.prefix}KernelRequirements[] = {
+  <#list slots as k>
+${c.requirement(k.cuda, k?index, k.symbol)}
+  </#list>
+};
+
+</#if>
+<#if vars.lookupByIndex??>
+int ${vars.prefix}KernelMaxDynamicSmem[${slots?size}];
+
+</#if>
+${vars.lookupByIndex???then("int", "void*")} ${lookup}(${vars.prefix}KernelId id, int red, ncclDataType_t ty) {
+  switch (id) {
+  ${otherwise("kernel id %d", "(int)id")}
+<#list groups(slots, "id") as sameId>
+  case ${vars.prefix}KernelId_${sameId[0].id}:
+  <#-- A typed kernel keeps its switches even when it is alone, or other types would get it. -->
+  <#if sameId?size == 1 && !sameId[0].type??>
+    return ${found(sameId[0])};
+  <#else>
+    switch ((ncclDevRedOp_t)red) {
+    ${otherwise("red op %d for id %d", "red, (int)id")}
+    <#list groups(sameId, "red") as sameRed>
+    case ${sameRed[0].red.enum}:
+      switch (ty) {
+      ${otherwise("type %d for id %d red %d", "(int)ty, (int)id, red")}
+      <#list sameRed as k>
+      case ${k.type.enum}: return ${found(k)};
+      </#list>
+      }
+    </#list>
+    }
+  </#if>
+</#list>
+  }
+}
