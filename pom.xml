@@ -137,7 +137,103 @@
         <module>generator/schedule</module>
         <module>generator/core</module>
         <module>generator/cli</module>
+        <module>generator/maven-plugin</module>
       </modules>
+    </profile>
+
+    <!-- mvn exec:java -Dgensrc=DIR. That goal compiles nothing and would run in every module, so
+         this profile turns the modules off and compiles their sources as one project. -->
+    <profile>
+      <id>gensrc</id>
+      <activation>
+        <property>
+          <name>gensrc</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>jackson-core</artifactId>
+          <version>${jackson.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>com.google.re2j</groupId>
+          <artifactId>re2j</artifactId>
+          <version>${re2j.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>info.picocli</groupId>
+          <artifactId>picocli</artifactId>
+          <version>${picocli.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>io.github.java-diff-utils</groupId>
+          <artifactId>java-diff-utils</artifactId>
+          <version>${diffutils.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.freemarker</groupId>
+          <artifactId>freemarker</artifactId>
+          <version>${freemarker.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.snakeyaml</groupId>
+          <artifactId>snakeyaml-engine</artifactId>
+          <version>${snakeyaml.version}</version>
+        </dependency>
+      </dependencies>
+      <build>
+        <resources>
+          <resource>
+            <directory>${project.basedir}</directory>
+            <targetPath>dev/kernelgen</targetPath>
+            <includes>
+              <include>templates/**</include>
+              <include>src/**</include>
+            </includes>
+          </resource>
+        </resources>
+        <plugins>
+          <plugin>
+            <artifactId>maven-resources-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>validate</phase>
+                <goals>
+                  <goal>resources</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>validate</phase>
+                <goals>
+                  <goal>compile</goal>
+                </goals>
+                <configuration>
+                  <compileSourceRoots>
+                    <root>${project.basedir}/generator/schedule/src/main/java</root>
+                    <root>${project.basedir}/generator/core/src/main/java</root>
+                    <root>${project.basedir}/generator/cli/src/main/java</root>
+                  </compileSourceRoots>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <!-- The last version whose java goal runs validate first. FreshCloneIT guards this. -->
+            <version>1.2.1</version>
+            <configuration>
+              <mainClass>dev.kernelgen.cli.MavenExec</mainClass>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- The formatter and linter on all Java; the type checks on the source alone. -->
