@@ -33,6 +33,9 @@ device:
     2.30.4: device/2.30.3.yaml
     2.30.7: device/2.30.3.yaml
     2.31.2: device/2.31.2.yaml
+ring:
+  description: A collective library on NVSHMEM and MPI, as a standalone CMake project
+  file: ring/catalog.yaml
 generic:
   description: Templates for a catalog of your own to extend; see 'kernelgen init'
   base: true

@@ -19,7 +19,13 @@
   <#return (["CUDART_VERSION >= " + k.cuda] + k.guards?map(guard -> "(" + guard + ")")?sequence)?join(" && ")>
 </#function>
 
-<#-- The part that depends on the architecture, in NCCL's macros. -->
+<#-- The part that depends on the architecture. -->
+<#function archTest k>
+  <#local macros = k.sms?map(sm -> "__CUDA_ARCH${sm.family?then('_FAMILY_SPECIFIC', sm.specific?then('_SPECIFIC', ''))}__ == ${sm.arch}")>
+  <#return "__CUDA_ARCH__ >= ${k.arch}" + macros?has_content?then(" && (${macros?join(' || ')})", "")>
+</#function>
+
+<#-- The same, in NCCL's macros. -->
 <#function ncclArchTest k>
   <#if !k.sms?has_content>
     <#return "__CUDA_ARCH__ >= " + k.arch>

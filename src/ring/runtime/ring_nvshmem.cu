@@ -65,6 +65,10 @@ class NvshmemFabric final : public Fabric {
   void launch(int slot, const Launch& launch, const Options& options) override {
     const auto* kernel =
         reinterpret_cast<const void*>(slot == kByteKernel ? ring_move_bytes : device_kernel(slot));
+    if (!kernel) {
+      throw std::invalid_argument(std::string("ring: ") + kernels()[slot].name +
+                                  " wasn't built: it needs a newer CUDA toolkit");
+    }
     KernelArguments arguments{launch, timeout_ns_, failed_, report_};
     void* pointers[] = {&arguments};
     in_order(options, [&](cudaStream_t stream) {

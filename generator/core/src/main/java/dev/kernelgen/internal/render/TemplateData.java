@@ -63,6 +63,7 @@ final class TemplateData {
               case "packed" -> flag(inventory.settings().packed());
               case "loud" -> flag(selection.isLoud());
               case "groups" -> Models.groups();
+              case "stepTables" -> ScheduleModels.stepTables();
               default -> text(inventory.settings().choice(key));
             });
   }
