@@ -45,6 +45,12 @@
       <artifactId>re2j</artifactId>
       <version>${re2j.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>1.5.9</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -103,8 +103,8 @@ names:
     file: "{header}{_red.lower}{_type}.cu"
     depfile: "{header}.cu"
     group: copy
-  # These headers and Broadcast's each define the same runRing, so they can't share a unit.
-  reductions: {when: {coll: +reduction}, group: "{header}"}
+  # These headers and Broadcast's each define a runRing, so they can't share a unit.
+  rings: {when: {coll: [+reduction, AllGather]}, group: "{header}"}
 
 answers:
   p2p: {when: {coll: SendRecv}, to: {coll: [Send, Recv, AlltoAll, Gather, Scatter]}}

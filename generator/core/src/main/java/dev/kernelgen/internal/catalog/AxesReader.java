@@ -138,6 +138,10 @@ final class AxesReader {
   }
 
   private Condition.Clause clause(Fields fields) {
+    if (fields.entries().isEmpty()) {
+      // Most often a slip of indentation, which would silently widen the rule to every kernel.
+      problems.add(fields.source(), "this condition is empty; name an axis in it, or remove it");
+    }
     Map<String, Set<String>> terms = new HashMap<>();
     Map<String, Set<String>> settings = new HashMap<>();
     fields

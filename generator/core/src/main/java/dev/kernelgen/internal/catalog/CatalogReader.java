@@ -34,6 +34,10 @@ public final class CatalogReader {
           "templates",
           "outputs");
 
+  static final List<String> PACKING_KEYS =
+      List.of(
+          "unit-seconds", "max-seconds", "unit-megabytes", "megabytes-per-second", "max-megabytes");
+
   private CatalogReader() {}
 
   /**
@@ -84,13 +88,7 @@ public final class CatalogReader {
   }
 
   private static Packing packing(Fields section) {
-    section.allow(
-        List.of(
-            "unit-seconds",
-            "max-seconds",
-            "unit-megabytes",
-            "megabytes-per-second",
-            "max-megabytes"));
+    section.allow(PACKING_KEYS);
     return new Packing(
         section.number("unit-seconds", 1),
         section.number("max-seconds", 120),
@@ -111,8 +109,7 @@ public final class CatalogReader {
     return new Outputs(
         templates.node("unit").flatMap(templates::location),
         templates.node("listing").flatMap(templates::location),
-        rules.section(
-            "outputs", List.of("file", "template", "copy"), (name, rule) -> singles(rule, rules)));
+        rules.section("outputs", (name, rule) -> singles(rule, rules)));
   }
 
   private static List<Outputs.Single> singles(Fields rule, RulesReader rules) {

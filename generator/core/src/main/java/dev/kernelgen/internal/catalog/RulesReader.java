@@ -13,10 +13,33 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Reads the sections of a catalog that are lists of named rules. */
 final class RulesReader {
+  /** The keys of each section's rules, besides the condition's. The user chooses those of names. */
+  static final Map<String, List<String>> KEYS =
+      Map.of(
+          "tags",
+          List.of(),
+          "exclude",
+          List.of("why", "launchable", "fix"),
+          "requires",
+          List.of("cuda", "arch", "sms", "guard"),
+          "aliases",
+          List.of("to"),
+          "launchers",
+          List.of("to"),
+          "answers",
+          List.of("to"),
+          "host",
+          List.of("arch", "cuda", "needs"),
+          "targets",
+          List.of("fit", "cuda"),
+          "costs",
+          List.of("seconds", "times"),
+          "outputs",
+          List.of("file", "template", "copy"));
+
   private static final List<String> CONDITION_KEYS = List.of("when", "unless");
   private static final int MAX_RULES = 10_000;
 
@@ -30,30 +53,25 @@ final class RulesReader {
 
   Rules read() {
     return new Rules(
-        section("tags", List.of(), (name, rule) -> name),
-        section("exclude", List.of("why", "launchable", "fix"), (name, rule) -> exclusion(rule)),
-        section("requires", List.of("cuda", "arch", "sms", "guard"), (name, rule) -> guard(rule)),
-        section("names", null, (name, rule) -> names(rule)),
-        section("aliases", List.of("to"), (name, rule) -> rewrite(rule)),
-        section("launchers", List.of("to"), (name, rule) -> rewrite(rule)),
-        section("answers", List.of("to"), (name, rule) -> answers(rule)),
-        section("host", List.of("arch", "cuda", "needs"), (name, rule) -> pick(rule)),
-        section("targets", List.of("fit", "cuda"), (name, rule) -> targets(rule)),
-        section("costs", List.of("seconds", "times"), (name, rule) -> cost(rule)));
+        section("tags", (name, rule) -> name),
+        section("exclude", (name, rule) -> exclusion(rule)),
+        section("requires", (name, rule) -> guard(rule)),
+        section("names", (name, rule) -> names(rule)),
+        section("aliases", (name, rule) -> rewrite(rule)),
+        section("launchers", (name, rule) -> rewrite(rule)),
+        section("answers", (name, rule) -> answers(rule)),
+        section("host", (name, rule) -> pick(rule)),
+        section("targets", (name, rule) -> targets(rule)),
+        section("costs", (name, rule) -> cost(rule)));
   }
 
-  /**
-   * Reads one section.
-   *
-   * @param keys those of a rule besides its condition's; null where the user names them
-   */
-  <T> List<Rule<T>> section(
-      String section, @Nullable List<String> keys, BiFunction<String, Fields, T> fact) {
+  <T> List<Rule<T>> section(String section, BiFunction<String, Fields, T> fact) {
     Fields rules = root.section(section);
     if (rules.entries().size() > MAX_RULES) {
       throw new KernelgenException(
           rules.source() + ": more than the limit of " + MAX_RULES + " rules in a section");
     }
+    List<String> keys = KEYS.get(section);
     List<Rule<T>> result = new ArrayList<>();
     rules
         .entries()

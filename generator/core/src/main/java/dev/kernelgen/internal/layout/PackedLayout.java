@@ -110,9 +110,10 @@ public final class PackedLayout {
         new PriorityQueue<>(
             Comparator.comparingDouble((Integer g) -> -totals[g] / bins[g]).thenComparing(g -> g));
     IntStream.range(0, groups.size()).forEach(fullest::add);
-    for (int dealt = groups.size(); dealt < rounds * jobs && !fullest.isEmpty(); ) {
+    for (int dealt = groups.size(); !fullest.isEmpty(); ) {
       int g = fullest.remove();
-      if (bins[g] < groups.get(g).kernels.size()) {
+      boolean needsMore = dealt < rounds * jobs || totals[g] / bins[g] > capacity;
+      if (needsMore && bins[g] < groups.get(g).kernels.size()) {
         bins[g]++;
         dealt++;
         fullest.add(g);

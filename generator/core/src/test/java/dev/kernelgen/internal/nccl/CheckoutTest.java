@@ -1,0 +1,93 @@
+package dev.kernelgen.internal.nccl;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import dev.kernelgen.Fixtures;
+import dev.kernelgen.internal.catalog.BuiltIns;
+import dev.kernelgen.internal.catalog.Catalog;
+import dev.kernelgen.internal.text.Io;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Telling stock checkouts from forks. */
+class CheckoutTest {
+  private static final String FORKED = "0".repeat(64);
+
+  @TempDir Path directory;
+
+  private static String stock(String release, int column) {
+    return Io.resource("templates/nccl-fingerprints.tsv")
+        .lines()
+        .filter(line -> line.startsWith(release))
+        .findFirst()
+        .orElseThrow()
+        .split("\t")[column];
+  }
+
+  private static Checkout checkout(String version, String device, String symmetric) {
+    return new Checkout(Path.of("nccl"), version, Map.of("device", device, "symmetric", symmetric));
+  }
+
+  private Catalog own(String yaml) {
+    return Fixtures.arrange(Fixtures.catalog(directory, yaml)).catalog();
+  }
+
+  @Test
+  void findsEveryRelease() {
+    assertThat(Fingerprints.releases())
+        .containsExactlyElementsIn(BuiltIns.all().get("device").releases().keySet());
+    assertThat(Fingerprints.releases())
+        .containsExactlyElementsIn(BuiltIns.all().get("symmetric").releases().keySet());
+    for (String release : Fingerprints.releases()) {
+      Checkout checkout = checkout(release, stock(release, 1), stock(release, 2));
+      assertThat(checkout.release()).isEqualTo(release);
+      assertThat(checkout.check(Fixtures.arrange(Fixtures.nccl("device", release)).catalog()))
+          .isEmpty();
+    }
+  }
+
+  @Test
+  void aForkNeedsItsOwnCatalog() {
+    Checkout fork = checkout("2.30.7", FORKED, stock("2.30.7", 2));
+    assertThat(Fixtures.refusal(fork::requireStock)).contains("extends: device@2.30.7");
+    assertThat(
+            Fixtures.refusal(
+                () -> fork.check(Fixtures.arrange(Fixtures.nccl("device", "2.30.7")).catalog())))
+        .contains("could be lost");
+    assertThat(fork.check(own("extends: device@2.30.7")).orElseThrow())
+        .contains("fingerprint: " + FORKED);
+    assertThat(fork.check(own("extends: device@2.30.7\nfingerprint: " + FORKED))).isEmpty();
+    assertThat(Fixtures.refusal(() -> fork.check(own("extends: device@2.30.7\nfingerprint: abc"))))
+        .contains("was written for");
+    assertThat(Fixtures.refusal(() -> fork.check(own("extends: symmetric@2.27.3"))))
+        .contains("is that of 2.30.7");
+  }
+
+  @Test
+  void lineEndsAreNoDifference() {
+    List<Checkout> checkouts =
+        Stream.of("\n", "\r\n")
+            .map(
+                end -> {
+                  Checkout.files(directory)
+                      .forEach(
+                          file ->
+                              Fixtures.write(
+                                  file,
+                                  "NCCL_MAJOR := 2"
+                                      + end
+                                      + "NCCL_MINOR   := 30"
+                                      + end
+                                      + "NCCL_PATCH := 7"
+                                      + end));
+                  return Checkout.read(directory);
+                })
+            .toList();
+    assertThat(checkouts.get(1)).isEqualTo(checkouts.get(0));
+    assertThat(checkouts.get(1).version()).isEqualTo("2.30.7");
+  }
+}
