@@ -89,7 +89,8 @@ class RingBackend final : public Backend {
   }
 
   void exchange(const void* mine, void* all, size_t bytes) override {
-    const Call call{Collective::all_gather, mine, all, bytes, Type::i32, std::nullopt, {}};
+    Call call{Collective::all_gather, mine, all, bytes, Type::i32, std::nullopt, {}};
+    call.options.blocks = 1;  // fits any GPU
     const Job job{kByteKernel, bytes, 1, fingerprint({bytes}), call.options};
     staged(call, bytes, bytes * size(), [&](auto in, auto out) {
       all_gather(job, first_schedule(Collective::all_gather), in, out);

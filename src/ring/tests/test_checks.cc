@@ -123,11 +123,6 @@ class Trial {
   std::optional<Buffer> second_;
 };
 
-Subject on_stream(Subject subject) {
-  subject.options.stream.emplace(nullptr);
-  return subject;
-}
-
 // Runs `body` unless it needs a kernel that wasn't built.
 void if_built(const std::function<void()>& body) {
   try {
@@ -182,11 +177,14 @@ void check_each_schedule(const Subject& subject, const std::vector<size_t>& coun
   }
 }
 
-// Each launch has its own data, size and block count, and nothing is waited for until the end.
+// Each launch has its own data, size, stream and block count, and nothing is waited for until the
+// end.
 void check_back_to_back(const Subject& subject, int launches, size_t largest_count) {
   std::list<Trial> trials;
   for (int i = 0; i < launches; ++i) {
-    Subject varied = on_stream(subject);
+    Subject varied = subject;
+    // CUDA's default stream, or its per-thread one.
+    varied.options.stream = reinterpret_cast<CUstream_st*>(uintptr_t(i % 4 < 2 ? 0 : 2));
     varied.options.blocks = 1 + i % subject.options.blocks;
     const std::vector<Kernel> choices = one_of_each(i);
     const uint64_t random = fingerprint({uint64_t(i)}) >> 1;
