@@ -8,9 +8,10 @@ export KERNELGEN_OBJECTS := $(BUILDDIR)/obj/device
 export KERNELGEN_ONLY_FUNCS := $(value ONLY_FUNCS)
 
 # NCCL's rules for the two directories run its scripts, and its objects depend on their times.
-# -o turns off both.
+# -o turns off both. The scripts are named too, since make looks through an intermediate target.
 compile = $(MAKE) --no-print-directory -f $(KERNELGEN_HOME)/compile.mk \
-  -o $(KERNELGEN_OBJECTS)/gensrc -o $(KERNELGEN_OBJECTS)/gensrc/symmetric
+  -o $(KERNELGEN_OBJECTS)/gensrc -o $(KERNELGEN_OBJECTS)/gensrc/symmetric \
+  -o generate.py -o symmetric/generate.py
 
 .PHONY: kernelgen-build $(MAKECMDGOALS)
 kernelgen-build:

@@ -1,0 +1,152 @@
+package dev.kernelgen.cli;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import dev.kernelgen.cli.support.Programs;
+import dev.kernelgen.cli.support.Run;
+import dev.kernelgen.cli.support.StandIn;
+import dev.kernelgen.cli.support.Trees;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** An attached checkout under real make. */
+class AttachMakeIT {
+  private StandIn nccl;
+
+  @BeforeEach
+  void checkOut(@TempDir Path directory) throws IOException {
+    nccl = new StandIn(directory);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"reference", "packed"})
+  void rebuildsExactlyWhatChanged(String layout) throws IOException {
+    assertThat(nccl.attach("--layout", layout).ok().out()).contains("make -C " + nccl.root);
+    nccl.java("sleep 1");
+    nccl.make().ok();
+    assertThat(nccl.jvmStarts()).isEqualTo(1);
+    List<String> all = nccl.compiled();
+    assertThat(nccl.library())
+        .containsMatch("(?s)DEFINE_ncclDevFunc\\(SendRecv,.*ncclSymkRun_AllReduce");
+    assertThat(nccl.library()).doesNotContain("stock");
+    nccl.java("");
+
+    Programs.kernelgen(nccl.home, "attach", nccl.root).ok();
+    nccl.run("touch", "src/device/generate.py", "src/device/symmetric/generate.py", nccl.selection)
+        .ok();
+    nccl.make().ok();
+    assertThat(nccl.jvmStarts()).isEqualTo(0);
+    assertThat(nccl.compiled()).isEmpty();
+
+    Files.writeString(nccl.selection, "# the same bytes again\n", StandardOpenOption.APPEND);
+    nccl.make().ok();
+    assertThat(nccl.jvmStarts()).isEqualTo(1);
+    assertThat(nccl.compiled()).isEmpty();
+
+    nccl.changeOneKernel();
+    nccl.make().ok();
+    assertThat(nccl.compiled()).hasSize(1);
+    assertThat(nccl.library()).contains("/* changed */");
+
+    nccl.run("touch", "src/device/common.h").ok();
+    nccl.make().ok();
+    assertThat(nccl.compiled()).containsExactlyElementsIn(all);
+  }
+
+  @Test
+  void followsOnlyFuncsAndTheArchitecturesWithNoClean() throws IOException {
+    nccl.attach("--arch", "90-real").ok();
+    nccl.make("ONLY_FUNCS=SendRecv").ok();
+    assertThat(nccl.library()).doesNotContain("DEFINE_ncclDevFunc(Reduce");
+    assertThat(nccl.commands().toString()).contains("code=sm_90");
+
+    nccl.make("ONLY_FUNCS=Reduce Sum f32 * *|SendRecv").ok();
+    assertThat(nccl.library()).contains("DEFINE_ncclDevFunc(Reduce");
+    assertThat(nccl.compiled()).doesNotContain("sym_kernels_host.cc");
+
+    Run run = nccl.make("NVCC_GENCODE=-gencode=arch=compute_120,code=sm_120").ok();
+    assertThat(nccl.compiled()).contains("sym_kernels_host.cc");
+    assertThat(run.err()).contains("warning: no image on sm_120");
+  }
+
+  @Test
+  void aFilterStaysText() {
+    nccl.attach().ok();
+    String marker = nccl.home.resolve("ran").toString();
+    String odd = "$(shell touch " + marker + ")\";touch " + marker + ";'`touch " + marker + "`#";
+
+    Run run = nccl.make("ONLY_FUNCS=" + odd + "|SendRecv$").ok();
+
+    assertThat(run.err()).contains("'" + odd + "' in ONLY_FUNCS matches nothing");
+    assertThat(Files.exists(Path.of(marker))).isFalse();
+  }
+
+  @Test
+  void aFailedGenerationStopsTheBuildAndIsTriedAgain() throws IOException {
+    nccl.attach().ok();
+    Trees.write(nccl.selection, "type=f33");
+    assertThat(nccl.make().exits(2).err()).contains("only.txt:1: unknown type 'f33'");
+    assertThat(nccl.make().exits(2).err()).contains("only.txt:1: unknown type 'f33'");
+    assertThat(nccl.compiled()).isEmpty();
+
+    Trees.write(nccl.selection, "coll=SendRecv");
+    nccl.make().ok();
+    Files.delete(nccl.root.resolve("build/obj/device/gensrc/sendrecv.cu"));
+    nccl.make("-B").ok();
+    nccl.make("-C", "src/device", "clean", "all").ok();
+    assertThat(nccl.library()).contains("DEFINE_ncclDevFunc(SendRecv");
+    assertThat(nccl.library()).doesNotContain("stock");
+  }
+
+  @Test
+  void saysWhatIsWrongWithJavaOrAPath() throws IOException {
+    nccl.attach().ok();
+    assertThat(nccl.make("-C", "src/device", "BUILDDIR=" + nccl.home + "/a b").exits(2).err())
+        .contains("Make can't carry a space");
+    Path java =
+        Trees.write(
+            nccl.home.resolve("jdk/bin/java"),
+            "#!/bin/sh\necho 'openjdk full version \"1.8.0_402-b06\"' >&2\n");
+    assertThat(nccl.make().exits(2).err())
+        .contains("kernelgen: Java 17 or later is needed, and " + java + " is version 8;");
+    Files.delete(java);
+    assertThat(nccl.make().exits(2).err())
+        .contains("kernelgen: Java 17 or later is needed, and there is no " + java);
+  }
+
+  @Test
+  void refusesAForkWithoutCatalogsAndOtherPeoplesMakefiles() throws IOException {
+    assertThat(Programs.kernelgen(nccl.home, "attach", nccl.root).exits(2).err())
+        .contains("extends: device@2.30.7");
+    Trees.write(nccl.root.resolve("src/GNUmakefile"), "# theirs\n");
+    assertThat(nccl.attach().exits(2).err()).contains("someone else's");
+    assertThat(nccl.gitStatus()).isEqualTo("?? src/GNUmakefile\n");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"reference", "packed"})
+  void detachLeavesAStockCheckout(String layout) throws IOException {
+    nccl.make().ok();
+    String stock = nccl.library();
+    nccl.attach("--layout", layout).ok();
+    nccl.make().ok();
+    assertThat(nccl.library()).doesNotContain("stock");
+    assertThat(nccl.gitStatus().lines().allMatch(line -> line.startsWith("??"))).isTrue();
+
+    Programs.kernelgen(nccl.home, "detach", nccl.root).ok();
+
+    assertThat(nccl.gitStatus()).isEqualTo("?? build/\n");
+    nccl.make().ok();
+    assertThat(nccl.library()).isEqualTo(stock);
+    assertThat(Programs.kernelgen(nccl.home, "detach", nccl.root).ok().err())
+        .contains("is not attached");
+  }
+}

@@ -1,0 +1,115 @@
+package dev.kernelgen.cli.support;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A stand-in NCCL checkout in git, with a Java that counts its starts. */
+public final class StandIn {
+  public final Path home;
+  public final Path root;
+  public final Path selection;
+  public final Path deviceCatalog;
+  public final Path symmetricCatalog;
+
+  public StandIn(Path directory) throws IOException {
+    Programs.require("git", "make");
+    home = directory.toRealPath();
+    root = Trees.copy(Trees.resource("stand-in-checkout"), home.resolve("nccl"));
+    Programs.run(
+            root,
+            "sh",
+            "-c",
+            "git init -q && git add . && git -c user.name=t -c user.email=t@example.com commit -qm t")
+        .ok();
+    // Its scripts are not NCCL's, so it is a fork, and needs catalogs of its own.
+    deviceCatalog = Trees.write(home.resolve("device.yaml"), "extends: device\n");
+    symmetricCatalog = Trees.write(home.resolve("symmetric.yaml"), "extends: symmetric\n");
+    selection =
+        Trees.write(
+            home.resolve("only.txt"),
+            "coll=AllReduce,Reduce red=sum type=f32,f8e4m3\ncoll=SendRecv\n");
+    java("");
+  }
+
+  /** Makes the builds' Java run a shell command before it starts. */
+  public void java(String before) throws IOException {
+    Trees.write(
+            home.resolve("jdk/bin/java"),
+            "#!/bin/sh\nif [ \"$1\" != -fullversion ]; then echo start >>'"
+                + home
+                + "/java.log'; "
+                + before
+                + "\nfi\nexec '"
+                + Programs.JAVA
+                + "' \"$@\"\n")
+        .toFile()
+        .setExecutable(true);
+  }
+
+  public Run attach(Object... options) {
+    Stream<Object> fixed =
+        Stream.of(
+            "attach",
+            root,
+            "--catalog",
+            deviceCatalog,
+            "--catalog",
+            symmetricCatalog,
+            "--only-file",
+            selection);
+    return Programs.kernelgen(home, Stream.concat(fixed, Stream.of(options)).toArray());
+  }
+
+  public Run run(Object... command) {
+    return Programs.run(root, Map.of("JAVA_HOME", home.resolve("jdk").toString()), command);
+  }
+
+  public Run make(Object... arguments) {
+    return run(Stream.concat(Stream.of("make", "-j8"), Stream.of(arguments)).toArray());
+  }
+
+  /** The compile commands since the last call, each after its source's name. */
+  public List<String> commands() throws IOException {
+    return drain("compiles.log");
+  }
+
+  public List<String> compiled() throws IOException {
+    return commands().stream().map(line -> line.split(" ")[0]).toList();
+  }
+
+  public int jvmStarts() throws IOException {
+    return drain("java.log").size();
+  }
+
+  public String library() throws IOException {
+    return Files.readString(root.resolve("build/library"), ISO_8859_1);
+  }
+
+  public String gitStatus() {
+    return Programs.run(root, "git", "status", "--short", "--ignored").ok().out();
+  }
+
+  /** Changes the text of one device function, and of nothing else. */
+  public void changeOneKernel() throws IOException {
+    Trees.write(
+        deviceCatalog,
+        """
+        extends: device
+        names:
+          changed: {when: {coll: SendRecv}, suffix: SendRecv /* changed */, launcherSuffix: SendRecv, symbol: ncclDevFunc_SendRecv}
+        """);
+  }
+
+  private List<String> drain(String name) throws IOException {
+    Path log = home.resolve(name);
+    List<String> lines = Files.exists(log) ? Files.readAllLines(log) : List.of();
+    Files.deleteIfExists(log);
+    return lines;
+  }
+}

@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.25)
+set(CMAKE_CUDA_COMPILER_WORKS TRUE)
+project(NCCL LANGUAGES CUDA CXX)
+set(CMAKE_CUDA_COMPILER_LAUNCHER sh ${CMAKE_SOURCE_DIR}/compiler.sh)
+set(CMAKE_CXX_COMPILER_LAUNCHER sh ${CMAKE_SOURCE_DIR}/compiler.sh)
+set(Python3_EXECUTABLE sh)
+add_subdirectory(src)

@@ -1,0 +1,11 @@
+# As in NCCL: each script lists its files at configure time, and runs again at build time.
+foreach(directory . symmetric)
+  cmake_path(SET output NORMALIZE ${CMAKE_CURRENT_BINARY_DIR}/gensrc/${directory}/)
+  set(script ${CMAKE_CURRENT_SOURCE_DIR}/${directory}/generate.py)
+  set(command ${Python3_EXECUTABLE} ${script} ${output} "${ONLY_FUNCS}")
+  execute_process(COMMAND ${command} OUTPUT_VARIABLE names OUTPUT_STRIP_TRAILING_WHITESPACE)
+  list(TRANSFORM names PREPEND ${output})
+  add_custom_command(OUTPUT ${names} COMMAND ${CMAKE_COMMAND} -E touch ${names} DEPENDS ${script})
+  list(APPEND sources ${names})
+endforeach()
+add_library(nccl_device OBJECT ${sources})

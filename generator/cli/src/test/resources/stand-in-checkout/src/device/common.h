@@ -1,0 +1,1 @@
+// Every generated source depends on this header.
