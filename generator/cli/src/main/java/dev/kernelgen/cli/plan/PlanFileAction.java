@@ -4,6 +4,7 @@ import dev.kernelgen.schedule.PlanException;
 import dev.kernelgen.schedule.mscclpp.PlanFile;
 import dev.kernelgen.schedule.mscclpp.PlanReader;
 import dev.kernelgen.schedule.verify.Finding;
+import java.io.File;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,6 +21,9 @@ abstract class PlanFileAction extends PlanAction {
 
   @Override
   boolean run() throws IOException {
+    if (new File(file).length() > PlanReader.MAX_BYTES) {
+      throw new PlanException("a plan may have at most " + PlanReader.MAX_BYTES + " bytes");
+    }
     PlanFile plan;
     try (InputStream in = file.equals("-") ? System.in : new FileInputStream(file)) {
       plan = PlanReader.read(in);

@@ -30,7 +30,7 @@ final class Json {
 
   /** Reads values from a parser, and bounds how many are in memory at once. */
   static final class Loader {
-    private static final int MAX_VALUES = 8_000_000;
+    private static final int MAX_VALUES = 4_000_000;
     private static final int MAX_FIELDS = 256;
 
     private final JsonParser parser;

@@ -161,9 +161,8 @@ final class Lowering {
   private void move(Op.Move move, Place place, Window window) {
     List<Transfer> transfers = ranges.of(move, place, window);
     for (Transfer transfer : transfers) {
-      long start = transfer.from().get(0).offset();
-      cuts.add(start % chunkBytes);
-      cuts.add((start + transfer.bytes()) % chunkBytes);
+      transfer.from().forEach(start -> cut(start, transfer.bytes()));
+      transfer.to().forEach(start -> cut(start, transfer.bytes()));
     }
     OpKind kind = move.kind();
     boolean flushes = kind == OpKind.PUT_WITH_SIGNAL_AND_FLUSH;
@@ -175,6 +174,14 @@ final class Lowering {
             "pws", () -> place + " never signals: on a memory channel it is a plain put", place);
       }
       return;
+    }
+    if (kind == OpKind.PUT_PACKETS) {
+      findings.warn(
+          "ppkt",
+          () ->
+              place
+                  + ": on a port, it finds its source only in the first plan and buffers that an executor runs; use rppkt",
+          place);
     }
     if (kind == OpKind.READ_PUT_PACKETS) {
       Transfer all = transfers.get(0);
@@ -197,6 +204,11 @@ final class Lowering {
         flush(place, thread, port);
       }
     }
+  }
+
+  private void cut(Address start, long bytes) {
+    cuts.add(start.offset() % chunkBytes);
+    cuts.add((start.offset() + bytes) % chunkBytes);
   }
 
   private void post(Place place, int thread, int counter, boolean relaxed) {

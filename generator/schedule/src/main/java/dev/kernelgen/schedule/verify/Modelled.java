@@ -236,11 +236,12 @@ final class Modelled {
               + chunks
               + " goes to the wrong half on every second launch, which is not modelled");
     }
-    if (settings.doubleScratch() && size != schedule.ranks().get(place.rank()).scratchChunks()) {
-      // A sender finds the second half by the size of its own scratch.
+    boolean laidOut = settings.doubleScratch() || settings.reuseResources();
+    if (laidOut && size != schedule.ranks().get(place.rank()).scratchChunks()) {
+      // A rank finds its way about a peer's scratch by the size of its own.
       throw new PlanException(
           place,
-          "use_double_scratch_buffer is modelled only where ranks have equal scratch_chunks");
+          "use_double_scratch_buffer and reuse_resources are modelled only where peers have equal scratch_chunks");
     }
   }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Chooses the chunk sizes to verify a plan at. One stands for all, unless pipelines repeat by size,
- * groups of blocks split ranges in different ways, or the scratch buffer has a fixed size.
+ * groups of blocks split ranges, or the scratch buffer has a fixed size.
  */
 final class Sizes {
   private static final long REUSED_SCRATCH_BYTES = 1L << 26;
@@ -93,8 +93,11 @@ final class Sizes {
    */
   SortedSet<Long> all(long lead) {
     SortedSet<Long> sizes = new TreeSet<>(List.of(smallest()));
-    if (splits.size() > 1 || (!splits.isEmpty() && !units.isEmpty())) {
-      // Different splits of a chunk meet or miss by the remainder, and drift apart as it grows.
+    if (splits.size() == 1 && units.isEmpty() && splits.iterator().next().chunks() == 1) {
+      // Every chunk is cut alike, so all that can change is whether the parts are equal.
+      sizes.add(fitted(lowest + alignment));
+    } else if (!splits.isEmpty()) {
+      // Cuts meet or miss one another, and the ends of chunks, by the remainder.
       long period = 1;
       for (Split split : splits) {
         period = Math.min(lcm(period, split.blocks()), Limits.MAX_BLOCKS);
@@ -170,11 +173,9 @@ final class Sizes {
   }
 
   private void reusedScratch(Place place, Op.Move move, Chunks chunks) {
-    List<Schedule.Rank> ranks = plan.schedule().ranks();
-    long own = scratchSlotBytes(plan.settings(), ranks.get(place.rank()));
-    long owners = scratchSlotBytes(plan.settings(), ranks.get(chunks.rank()));
-    boolean uneven = own != owners || (firstOnScratch != null && own != slot);
-    slot = Math.min(slot, Math.min(own, owners));
+    long own = scratchSlotBytes(plan.settings(), plan.schedule().ranks().get(place.rank()));
+    boolean uneven = firstOnScratch != null && own != slot;
+    slot = Math.min(slot, own);
     firstOnScratch = firstOnScratch == null ? place : firstOnScratch;
     if (place.inner() >= 0) {
       widestFolded = Math.max(widestFolded, chunks.count());

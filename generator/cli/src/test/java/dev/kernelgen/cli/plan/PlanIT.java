@@ -1,0 +1,111 @@
+package dev.kernelgen.cli.plan;
+
+import static com.google.common.truth.Truth.assertThat;
+
+import dev.kernelgen.cli.support.Programs;
+import dev.kernelgen.cli.support.Run;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class PlanIT {
+  @TempDir Path directory;
+
+  private Run plan(String arguments) {
+    return Programs.kernelgen(directory, (Object[]) ("plan " + arguments).split(" "));
+  }
+
+  private void save(String json) throws IOException {
+    Files.writeString(directory.resolve("plan.json"), json);
+  }
+
+  @Test
+  void aRingOf128RanksIsEmittedInASmallHeapAndVerifies() throws IOException {
+    Run emitted =
+        Programs.run(
+                directory,
+                Programs.JAVA,
+                "-Xmx256m",
+                "-jar",
+                Programs.JAR,
+                "plan",
+                "emit",
+                "ring-allreduce",
+                "--ranks",
+                128)
+            .ok();
+    assertThat(emitted.err()).isEmpty();
+    save(emitted.out());
+    assertThat(plan("verify plan.json").ok().out())
+        .startsWith("plan.json: verified: allreduce, 128 ranks");
+  }
+
+  @Test
+  void bothSpellingsSetTheSameFields() {
+    String options =
+        " --name mine --num_threads_per_block 256 --min_message_size 1024 --max_message_size 18446744073709551614";
+    String json = plan("emit port-allgather" + options).ok().out();
+    assertThat(plan("emit port-allgather" + options.replace('_', '-')).ok().out()).isEqualTo(json);
+    assertThat(json).startsWith("{\"name\":\"mine\"");
+    assertThat(json).contains("\"num_threads_per_block\":256,");
+    assertThat(json)
+        .contains("\"min_message_size\":1024,\"max_message_size\":18446744073709551614,");
+  }
+
+  @Test
+  void aPlanThatDoesNotVerifyIsNotWritten() {
+    Run run = plan("emit port-allgather --ranks 10 --instances 64").exits(1);
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err()).contains("rank 0 has 1152 port channels; the executor allows 1024");
+  }
+
+  @Test
+  void anErrorNamesTheFileAndTheLine() throws IOException {
+    save(plan("emit ring-allgather").ok().out().replaceFirst("\"index\":0", "\"index\":2"));
+    Run run = plan("verify plan.json").exits(2);
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err())
+        .startsWith(
+            "kernelgen: plan.json: line 7, column 4: rank 0, block 0, operation 3 (put): out of range");
+  }
+
+  /** The steps are those that the page gives. */
+  @Test
+  void theDocsShowWhatABrokenRingPrintsAndLooksLike() throws IOException {
+    Programs.require("sed");
+    save(plan("emit ring-allgather --ranks 3").ok().out());
+    save(Programs.run(directory, "sed", "8d", "plan.json").ok().out());
+    Path docs = Programs.ROOT.resolve("docs");
+    String findings = plan("verify plan.json").exits(1).out();
+    assertThat(findings).contains("race");
+    assertThat(Files.readString(docs.resolve("plans.md"))).contains(findings);
+    assertThat(plan("draw plan.json").exits(1).out())
+        .isEqualTo(Files.readString(docs.resolve("plan.svg")));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          emit tree                                                   | is not one of [ring-allreduce,
+          emit ring-allreduce --ranks 1                               | --ranks must be from 2 to 512, not 1
+          emit ring-allreduce --ranks 512 --instances 2               | --instances must be from 1 to 1, not 2
+          emit ring-allreduce --num_threads_per_block 1025            | from 1 to 1024
+          emit ring-allreduce --max-message-size 18446744073709551616 | is not a number of bytes
+          emit ring-allreduce --min-message-size 9 --max-message-size 8 | can never run
+          emit port-allgather --channel memory                        | always in place, on ports
+          verify absent.json                                          | absent.json: cannot read it
+          verify -                                                    | standard input: line 1
+          """)
+  void badInputExitsWith2(String arguments, String message) {
+    Run run = plan(arguments).exits(2);
+    assertThat(run.out()).isEmpty();
+    assertThat(run.err()).contains(message);
+    assertThat(run.err()).doesNotContain("\tat ");
+  }
+}
