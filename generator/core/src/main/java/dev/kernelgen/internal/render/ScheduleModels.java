@@ -14,7 +14,7 @@ import freemarker.template.TemplateMethodModelEx;
 import freemarker.template.TemplateModel;
 import freemarker.template.TemplateModelException;
 import java.util.List;
-import java.util.SortedSet;
+import java.util.NavigableSet;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,7 +34,7 @@ final class ScheduleModels {
         throw new TemplateModelException("write stepTables(\"schedule\", \"2-8, 16\")");
       }
       String schedule = Models.string(arguments.get(0));
-      SortedSet<Integer> counts = rankCounts(Models.string(arguments.get(1)));
+      NavigableSet<Integer> counts = rankCounts(Models.string(arguments.get(1)));
       try {
         List<StepTable> tables = counts.stream().map(n -> StepTables.of(schedule, n)).toList();
         return list(tables, table -> table(schedule, table));
@@ -44,8 +44,8 @@ final class ScheduleModels {
     };
   }
 
-  private static SortedSet<Integer> rankCounts(String text) {
-    SortedSet<Integer> counts = new TreeSet<>();
+  private static NavigableSet<Integer> rankCounts(String text) {
+    NavigableSet<Integer> counts = new TreeSet<>();
     for (String item : text.replaceAll(" ?- ?", "-").split("[,\\s]+", -1)) {
       if (item.isEmpty()) {
         continue;
