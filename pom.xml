@@ -70,6 +70,12 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.13.0</version>
+          <configuration>
+            <compilerArgs>
+              <!-- Linking each concatenation at run time is a large share of a short run. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
@@ -285,7 +291,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-Xlint:all</arg>
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>

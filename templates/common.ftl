@@ -1,19 +1,5 @@
 <#-- Pieces that the built-in templates share. -->
 
-<#-- Whether a kernel has any requirement at all. -->
-<#function isGuarded k>
-  <#return isOptional(k) || needsArch(k)>
-</#function>
-
-<#-- Whether a build may lack a kernel's symbol. -->
-<#function isOptional k>
-  <#return k.cuda gt 0 || k.guards?has_content>
-</#function>
-
-<#function needsArch k>
-  <#return k.arch gt 0 || k.sms?has_content>
-</#function>
-
 <#-- The part of a guard that host code can evaluate. -->
 <#function hostTest k>
   <#return (["CUDART_VERSION >= " + k.cuda] + k.guards?map(guard -> "(" + guard + ")")?sequence)?join(" && ")>

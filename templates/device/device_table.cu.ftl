@@ -4,7 +4,7 @@
   <#return f.kernel?? && f.kernel.dropped>
 </#function>
 <#function isGuarded f>
-  <#return f.kernel?? && !f.kernel.dropped && c.isGuarded(f.kernel)>
+  <#return f.kernel?? && !f.kernel.dropped && f.kernel.guarded>
 </#function>
 <#function symbol f>
   <#return isDropped(f)?then("kernelgenStop", f.kernel???then(f.kernel.symbol, "ncclDevFunc_Nop"))>

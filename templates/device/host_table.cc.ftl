@@ -4,7 +4,7 @@
   <#return launcher.kernel???then(launcher.kernel.launcher, "ncclDevKernel_Generic")>
 </#function>
 <#function isOptional launcher>
-  <#return launcher.kernel?? && c.isOptional(launcher.kernel)>
+  <#return launcher.kernel?? && launcher.kernel.optional>
 </#function>
 <#macro pointer index launcher>
   <#if isOptional(launcher)>

@@ -14,7 +14,7 @@
 <#list unit.functions?filter(f -> f.specialized) as f>
   <#assign k = f.kernel>
   <#assign launcher = "(${k.launcherSuffix}, ${arguments(k)}, ${f.id})">
-  <#if c.isGuarded(k)>
+  <#if k.guarded>
 #if ${c.hostTest(k)}
   #if ${k.sms?has_content?then("!(${c.ncclArchTest(k)})", "__CUDA_ARCH__ < ${k.arch}")}
     <#if packed>
@@ -34,11 +34,11 @@ DEFINE_ncclDevKernel${launcher}
 </#list>
 <#list unit.functions as f>
   <#assign k = f.kernel>
-  <#if c.isGuarded(k)>
+  <#if k.guarded>
 #if ${g.test(k)}
   </#if>
 DEFINE_ncclDevFunc(${k.suffix}, ${arguments(k)})
-  <#if c.isGuarded(k)>
+  <#if k.guarded>
 #endif
   </#if>
 </#list>

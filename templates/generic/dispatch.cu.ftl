@@ -1,11 +1,11 @@
 <#import "../common.ftl" as c>
 <#assign p = vars.prefix>
 <#macro guarded k>
-  <#if c.isOptional(k)>
+  <#if k.optional>
 #if ${c.hostTest(k)}
   </#if>
   <#nested>
-  <#if c.isOptional(k)>
+  <#if k.optional>
 #endif
   </#if>
 </#macro>

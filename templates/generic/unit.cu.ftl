@@ -5,11 +5,11 @@
 <@c.enableAssert/>
 <#list unit.kernels as k>
 
-  <#if c.isOptional(k)>
+  <#if k.optional>
 #if ${c.hostTest(k)}
   </#if>
 __global__ void ${k.symbol}(${vars.parameters}) {
-  <#if c.needsArch(k)>
+  <#if k.needsArch>
 #if ${c.archTest(k)}
   ${k.call};
 #else
@@ -19,7 +19,7 @@ __global__ void ${k.symbol}(${vars.parameters}) {
   ${k.call};
   </#if>
 }
-  <#if c.isOptional(k)>
+  <#if k.optional>
 #endif
   </#if>
 </#list>

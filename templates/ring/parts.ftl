@@ -7,11 +7,11 @@
 
 <#-- Keeps its body only for a toolkit that can build the kernel. -->
 <#macro guarded k otherwise="">
-  <#if c.isOptional(k)>
+  <#if k.optional>
 #if ${c.hostTest(k)}
   </#if>
   <#nested>
-  <#if c.isOptional(k)>
+  <#if k.optional>
     <#if otherwise?has_content>
 #else
 ${otherwise}

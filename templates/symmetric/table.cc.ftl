@@ -7,7 +7,7 @@
   <#if vars.lookupByIndex??>
     <#return symbols?seq_index_of(k.symbol)>
   </#if>
-  <#return "(void*)" + (k.type?? || c.isOptional(k))?then("", "&") + k.symbol>
+  <#return "(void*)" + (k.type?? || k.optional)?then("", "&") + k.symbol>
 </#function>
 <#function otherwise what arguments>
   <#local warning = 'WARN("${lookup}: unknown ${what}", ${arguments}); '>
@@ -28,7 +28,7 @@ nullptr};
 </#if>
 
 <#list kernels as k>
-  <#if c.isGuarded(k)>
+  <#if k.guarded>
 #if ${c.hostTest(k)}
   __global__ void ${k.symbol}(${vars.argsType} const);
 #else

@@ -10,7 +10,7 @@ ${pad}  #endif
 ${pad}  ${vars.prefix}ProfilerStart(${vars.argsAddress});
   </#if>
   <#local run = "${vars.prefix}Run_${k.id}${k.templateArgs}(${vars.argsAddress});">
-  <#if c.isGuarded(k)>
+  <#if k.guarded>
 ${pad}  #if ${c.ncclArchTest(k)}
 ${pad}    ${run}
     <#if packed>
@@ -35,7 +35,7 @@ ${pad}}
   <@c.enableAssert/>
 </#if>
 <#list unit.kernels as k>
-  <#if c.isGuarded(k)>
+  <#if k.guarded>
 #if ${c.hostTest(k)}
     <@kernel k "  "/>
 #endif

@@ -47,6 +47,14 @@ class GeneratedSamplesTest {
             Fixtures.nccl("device", "2.30.7").onlyFuncs("AllReduce Sum bf16 * *"),
             List.of("all_reduce_sum_bf16.cu", "device_table.cu", "rules.mk")),
         new Sample(
+            "ring",
+            Options.defaults().catalog("ring").only("coll=AllReduce red=sum type=f32"),
+            List.of(
+                "ring_kernels_f32.cu",
+                "ring_dispatch.cc",
+                "ring_device_table.cu",
+                "ring_kernels.cmake")),
+        new Sample(
             "starter",
             Options.defaults()
                 .catalog(Fixtures.ROOT.resolve("src/starter/catalog.yaml").toString()),
@@ -72,5 +80,8 @@ class GeneratedSamplesTest {
             Diff.of(path, changes, files))
         .that(changes.isEmpty())
         .isTrue();
+    assertThat(path.toFile().list((parent, name) -> !name.startsWith(".")))
+        .asList()
+        .containsExactlyElementsIn(sample.files());
   }
 }

@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kernelgen.KernelgenException;
 import dev.kernelgen.cli.plan.PlanCommand;
+import dev.kernelgen.internal.render.Renderer;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
@@ -36,6 +38,9 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    if (args.length > 0 && List.of("generate", "check", "attach").contains(args[0])) {
+      Renderer.warmUp();
+    }
     System.exit(run(args));
   }
 

@@ -1,7 +1,5 @@
 package dev.kernelgen.internal.layout;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.kernelgen.internal.gpu.Image;
 import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.kernel.Kernel;
@@ -63,7 +61,8 @@ public final class PackedLayout {
                 .max()
                 .orElse(0));
     List<Unit> best = cut(trees, limit);
-    for (int i = 1; i < CUTS_TRIED; i++) {
+    // With several units for each job, a finer cut only adds their fixed costs.
+    for (int i = 1; i < CUTS_TRIED && best.size() < 4 * jobs; i++) {
       limit /= Math.sqrt(2);
       List<Unit> finer = cut(trees, limit);
       if (price(finer) < WORTH_SPLITTING * price(best)) {
@@ -86,15 +85,14 @@ public final class PackedLayout {
           && inventory.isPrimary(kernel)
           && selection.reach().usable(kernel)) {
         List<Image> targets = selection.reach().fitted(kernel).orElse(List.of());
-        String name =
-            kernel.names().getOrDefault(Kernel.GROUP, "kernels")
-                + targets.stream().map(image -> "_" + image.code()).collect(joining());
-        String extension = kernel.name(Kernel.FILE).replaceFirst("^.*?(\\.[^.]*)?$", "$1");
-        groups
-            .computeIfAbsent(
-                name + extension, key -> new Group(name, extension, targets, new ArrayList<>()))
-            .kernels
-            .add(kernel);
+        String name = kernel.names().getOrDefault(Kernel.GROUP, "kernels");
+        for (Image image : targets) {
+          name = name + "_" + image.code();
+        }
+        String file = kernel.name(Kernel.FILE);
+        String extension = file.contains(".") ? file.substring(file.lastIndexOf('.')) : "";
+        Group fresh = new Group(name, extension, targets, new ArrayList<>());
+        groups.computeIfAbsent(name + extension, key -> fresh).kernels.add(kernel);
       }
     }
     return List.copyOf(groups.values());

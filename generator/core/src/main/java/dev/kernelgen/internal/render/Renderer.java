@@ -45,6 +45,13 @@ public final class Renderer {
     return new Renderer(arrangement).render();
   }
 
+  /** Loads FreeMarker on another core, while the caller reads its arguments and catalog. */
+  public static void warmUp() {
+    Thread thread = new Thread(Templates::load, "warm-up");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
   private Rendered render() {
     Catalog catalog = arrangement.catalog();
     Outputs outputs = catalog.outputs();

@@ -129,7 +129,7 @@ final class TemplateData {
 
   private Models.Hash kernel(Kernel kernel) {
     Guard guard = kernel.guard();
-    return (key ->
+    return key ->
         switch (key) {
           case "label" -> text(kernel.label());
           case "index" -> number(kernel.index());
@@ -137,6 +137,9 @@ final class TemplateData {
           case "arch" -> number(10 * guard.sm());
           case "sms" -> list(guard.sms(), TemplateData::arch);
           case "guards" -> texts(guard.expressions());
+          case "optional" -> flag(guard.cuda().code() > 0 || !guard.expressions().isEmpty());
+          case "needsArch" -> flag(guard.sm() > 0 || !guard.sms().isEmpty());
+          case "guarded" -> flag(!guard.equals(Guard.NONE));
           case "dropped" -> flag(selection.isStub(kernel));
           case "message" -> text(selection.message(kernel));
           case "has" ->
@@ -150,7 +153,7 @@ final class TemplateData {
             Value value = kernel.point().values().get(key);
             yield value != null ? Models.value(value) : text(kernel.names().get(key));
           }
-        });
+        };
   }
 
   private static TemplateModel arch(Arch arch) {

@@ -1,7 +1,5 @@
 package dev.kernelgen.internal.select;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.kernelgen.internal.catalog.Rules;
 import dev.kernelgen.internal.catalog.Value;
 import dev.kernelgen.internal.kernel.Inventory;
@@ -13,7 +11,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -135,15 +132,15 @@ public final class Selection {
     rows.add(kernel);
     StringJoiner selector = new StringJoiner(" ");
     for (String axis : inventory.catalog().callAxes()) {
-      String values =
-          rows.stream()
-              .map(row -> row.point().values().get(axis))
-              .filter(Objects::nonNull)
-              .map(Value::name)
-              .distinct()
-              .collect(joining(","));
+      List<String> values = new ArrayList<>(2);
+      for (Kernel row : rows) {
+        Value value = row.point().values().get(axis);
+        if (value != null && !values.contains(value.name())) {
+          values.add(value.name());
+        }
+      }
       if (!values.isEmpty()) {
-        selector.add(axis + "=" + values);
+        selector.add(axis + "=" + String.join(",", values));
       }
     }
     return selector.toString();
