@@ -11,3 +11,11 @@ $(foreach object,$(LIB_OBJS_GEN) $(LIB_OBJS_SYM_GEN),\
 
 # This file changes with NVCC_GENCODE and the CUDA version.
 $(LIB_OBJS): $(OBJDIR)/kernelgen/toolchain
+
+# -c means what -dw means, and ccache knows only the first for a compile.
+define kernelgen_cacheable
+define COMPILE_SYM
+$(subst -dw ,-c ,$(value COMPILE_SYM))
+endef
+endef
+$(eval $(kernelgen_cacheable))

@@ -4,7 +4,7 @@ LIB_OBJS_GEN = $(patsubst %,$(OBJDIR)/genobj/%.o,${(compiled?map(u -> u.file) + 
 
 <#if packed>
   <#list compiled?map(u -> u.file) + ["device_table.cu"] as file>
-    <@c.packedRule "" file "$(NVCC) $(NVCUFLAGS) -dc"/>
+    <@c.packedRule "" file "$(NVCC) $(NVCUFLAGS) -rdc=true -c"/>
   </#list>
   <@c.packedRule "" "host_table.cc" "$(CXX) $(CXXFLAGS) -c"/>
 -include $(wildcard $(LIB_OBJS_GEN:%=%.dep))

@@ -87,8 +87,8 @@ class AttachCmakeIT {
 
   @Test
   void thePackedLayoutGivesFp8MulticastItsFamilyTarget() throws IOException {
-    assertThat(nccl.attach("--arch", "100", "--build", "cmake").ok().err())
-        .contains("warning: empty on sm_100");
+    assertThat(nccl.attach("--arch", "100").ok().err())
+        .contains("warning: under cmake, empty on sm_100");
     assertThat(nccl.attach("--arch", "100", "--build", "cmake", "--layout", "packed").ok().err())
         .doesNotContain("empty");
     configure("-G", "Ninja").ok();

@@ -66,7 +66,7 @@ class AttachMakeIT {
     nccl.attach("--arch", "90-real").ok();
     nccl.make("ONLY_FUNCS=SendRecv").ok();
     assertThat(nccl.library()).doesNotContain("DEFINE_ncclDevFunc(Reduce");
-    assertThat(nccl.commands().toString()).contains("code=sm_90");
+    assertThat(nccl.commands().toString()).contains("code=sm_90 -c ");
 
     nccl.make("ONLY_FUNCS=Reduce Sum f32 * *|SendRecv").ok();
     assertThat(nccl.library()).contains("DEFINE_ncclDevFunc(Reduce");

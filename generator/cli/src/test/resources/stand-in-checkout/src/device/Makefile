@@ -9,7 +9,7 @@ OBJDIR := $(BUILDDIR)/obj/device
 GEN := $(OBJDIR)/gensrc
 SAY = @:
 COMPILE = mkdir -p $(@D) && $(NVCC) $(NVCUFLAGS) $2 -o $1
-COMPILE_SYM = mkdir -p $(@D) && $(NVCC) $3 $2 -o $1
+COMPILE_SYM = mkdir -p $(@D) && $(NVCC) $3 -dw $2 -o $1
 
 all: $(OBJDIR)/manifest
 

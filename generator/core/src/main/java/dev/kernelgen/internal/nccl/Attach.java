@@ -13,7 +13,10 @@ import dev.kernelgen.internal.text.Words;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -51,13 +54,33 @@ public final class Attach {
       pipeline.say("kept the options of the last attach; give any option to replace them all");
     }
     library.parts().forEach(part -> pipeline.say(part.arrangement().summary()));
-    library.showFaults();
+    showFaults(root, request, builds, pipeline);
     attachment.write(request);
     pipeline.say("attached " + root + "; build it with:");
     return new Result(
         builds.stream().map(build -> command(attachment, build, request.jobs())).collect(joining()),
         pipeline.messages(),
         false);
+  }
+
+  /** Make and CMake give files different flags, so a fault may belong to only one of them. */
+  private static void showFaults(
+      Path root, Request request, List<Settings.Build> builds, Pipeline pipeline) {
+    if (request.one(Option.ARCH).isEmpty()) {
+      pipeline.say("with no --arch, the audit waits for the build");
+      return;
+    }
+    Map<String, List<String>> faults = new LinkedHashMap<>();
+    for (Settings.Build build : builds) {
+      String name = Words.spelling(build);
+      Library.of(root, request.with(Option.BUILD, name))
+          .faults()
+          .forEach(fault -> faults.computeIfAbsent(fault, key -> new ArrayList<>()).add(name));
+    }
+    faults.forEach(
+        (fault, under) ->
+            pipeline.warn(
+                (under.size() < builds.size() ? "under " + under.get(0) + ", " : "") + fault));
   }
 
   private static void checkPaths(

@@ -55,7 +55,7 @@ public final class BuildHook {
       request = request.with(Option.EXACT_KERNEL_NAMES, "true");
     }
     Library library = Library.of(attachment.root(), request);
-    library.showFaults();
+    library.faults().forEach(library.pipeline()::warn);
     List<Path> watched = new ArrayList<>(attachment.watched());
     watched.addAll(library.inputs());
     List<String> sources = new ArrayList<>();

@@ -13,6 +13,7 @@ import dev.kernelgen.internal.render.Renderer;
 import dev.kernelgen.internal.select.Fate;
 import dev.kernelgen.internal.select.Selection;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -63,8 +64,9 @@ record Library(Pipeline pipeline, List<Part> parts) {
         .toList();
   }
 
-  /** Warns of the audit's faults. Those of ONLY_FUNCS have had their warning. */
-  void showFaults() {
+  /** The audit's faults, but for those of ONLY_FUNCS, which has warnings of its own. */
+  List<String> faults() {
+    List<String> faults = new ArrayList<>();
     for (Part part : parts) {
       Selection selection = part.arrangement.selection();
       if (!selection.reach().toolchain().images().isEmpty()) {
@@ -75,8 +77,9 @@ record Library(Pipeline pipeline, List<Part> parts) {
                 .collect(Collectors.toSet());
         pipeline.audit(part.arrangement).faults().stream()
             .filter(fault -> !filtered.contains(fault.symbols().get(0)))
-            .forEach(fault -> pipeline.warn(AuditReport.describe(fault, SYMBOLS_SHOWN)));
+            .forEach(fault -> faults.add(AuditReport.describe(fault, SYMBOLS_SHOWN)));
       }
     }
+    return faults;
   }
 }

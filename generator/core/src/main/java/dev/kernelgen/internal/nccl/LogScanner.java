@@ -30,6 +30,10 @@ final class LogScanner {
   private static final String CALL = ": opCount ";
   private static final String TUNING = " Bytes -> ";
   private static final List<String> SKIPPED_FIELDS = List.of(" sendbuff ", " recvbuff ", " count ");
+
+  /** In UTF-8, as a log pasted from a web page has it. */
+  private static final String NO_BREAK_SPACE = "\u00c2\u00a0";
+
   private static final char ESCAPE = 0x1b;
 
   private final Listener listener;
@@ -50,7 +54,9 @@ final class LogScanner {
     for (boolean more = true; more; ) {
       int length = log.readNBytes(block, 0, BLOCK);
       more = length == BLOCK;
-      text = withoutColours(text + new String(block, 0, length, ISO_8859_1));
+      text =
+          withoutColours(text + new String(block, 0, length, ISO_8859_1))
+              .replace(NO_BREAK_SPACE, " ");
       int end = more ? Math.max(done, text.length() - REACH) : text.length();
       for (int i = text.indexOf(CALL, done); i >= 0 && i < end; i = text.indexOf(CALL, i + 1)) {
         readCall(i);

@@ -140,7 +140,7 @@ public final class Workload {
     }
     List<String> messages =
         new ArrayList<>(warnings.stream().map(warning -> "warning: " + warning).toList());
-    messages.add(Words.count(calls, "call") + " need " + Words.count(lines.size(), "selector"));
+    messages.add(Words.count(lines.size(), "selector") + " from " + Words.count(calls, "call"));
     return new Result(text(lines, warnings), messages, false);
   }
 

@@ -21,6 +21,7 @@ final class TemplateFiles implements TemplateLoader {
   private static final String BUILT_IN = "templates";
 
   private final Map<String, Location> roots = new HashMap<>();
+  private final Map<Location, String> rootNames = new HashMap<>();
   private final Set<Path> read = new LinkedHashSet<>();
 
   /** The name under which FreeMarker finds a template. */
@@ -28,8 +29,7 @@ final class TemplateFiles implements TemplateLoader {
     if (template.builtIn()) {
       return template.toString();
     }
-    String root =
-        "user" + Integer.toHexString(template.toString().hashCode()) + template.toString().length();
+    String root = rootNames.computeIfAbsent(template, unused -> "user" + rootNames.size());
     roots.put(root, template);
     return root + "/" + template.fileName();
   }

@@ -3,6 +3,7 @@ package dev.kernelgen.internal.nccl;
 import static com.google.common.truth.Truth.assertThat;
 
 import dev.kernelgen.Fixtures;
+import dev.kernelgen.internal.Option;
 import dev.kernelgen.internal.catalog.BuiltIns;
 import dev.kernelgen.internal.catalog.Catalog;
 import dev.kernelgen.internal.text.Io;
@@ -65,6 +66,27 @@ class CheckoutTest {
         .contains("was written for");
     assertThat(Fixtures.refusal(() -> fork.check(own("extends: symmetric@2.27.3"))))
         .contains("is that of 2.30.7");
+  }
+
+  @Test
+  void readsAnAttachmentOfVersionOne() {
+    Attachment attachment = new Attachment(directory);
+    Path stored =
+        Fixtures.write(
+            directory.resolve(".kernelgen/options.properties"),
+            "catalog.0=device\nlayout.0=packed\nonly-file.0=./only.txt\nonly.0=coll\\=AllGather\nonly.1=type\\=f32\nversion=1\n");
+    assertThat(attachment.read().given())
+        .containsExactly(
+            Option.CATALOG,
+            List.of("device"),
+            Option.LAYOUT,
+            List.of("packed"),
+            Option.ONLY,
+            List.of("coll=AllGather", "type=f32"),
+            Option.ONLY_FILE,
+            List.of(directory + "/./only.txt"));
+    Fixtures.write(stored, "version=2\n");
+    assertThat(Fixtures.refusal(attachment::read)).contains("upgrade kernelgen");
   }
 
   @Test

@@ -119,6 +119,12 @@ class WorkloadTest {
   }
 
   @Test
+  void readsALogPastedFromAWebPage() {
+    assertThat(selectors(call("Reduce", 7, 0).replace(' ', '\u00a0')))
+        .containsExactly("coll=Reduce red=sum type=f32");
+  }
+
+  @Test
   void readsGzipAndRefusesOneCutShort() throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (OutputStream zip = new GZIPOutputStream(bytes)) {

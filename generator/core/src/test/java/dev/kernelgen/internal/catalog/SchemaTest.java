@@ -1,0 +1,90 @@
+package dev.kernelgen.internal.catalog;
+
+import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.networknt.schema.InputFormat;
+import com.networknt.schema.JsonSchema;
+import com.networknt.schema.JsonSchemaFactory;
+import com.networknt.schema.SpecVersion;
+import dev.kernelgen.Fixtures;
+import dev.kernelgen.internal.text.Io;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Keeps the JSON Schema and the reference page in step with the reader. */
+class SchemaTest {
+  private static final String TEXT = Io.resource("templates/catalog.schema.json");
+  private static final JsonSchema SCHEMA =
+      JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V7).getSchema(TEXT);
+
+  private static List<String> keys(JsonNode schema) {
+    List<String> keys = new ArrayList<>();
+    schema.get("properties").fieldNames().forEachRemaining(keys::add);
+    return keys;
+  }
+
+  @Test
+  void hasTheReadersKeys() throws IOException {
+    JsonNode root = new ObjectMapper().readTree(TEXT);
+    assertThat(keys(root)).containsExactlyElementsIn(CatalogReader.SECTIONS);
+    assertThat(keys(root.at("/properties/packing")))
+        .containsExactlyElementsIn(CatalogReader.PACKING_KEYS);
+    RulesReader.KEYS.forEach(
+        (section, keys) ->
+            assertThat(keys(root.at("/properties/" + section + "/additionalProperties/anyOf/1")))
+                .containsExactlyElementsIn(
+                    Stream.concat(Stream.of("when", "unless"), keys.stream()).toList()));
+  }
+
+  @Test
+  void acceptsEveryCatalogThatWeShip() throws IOException {
+    try (Stream<Path> files =
+        Stream.concat(
+            Files.walk(Fixtures.ROOT.resolve("templates")),
+            Files.walk(Fixtures.ROOT.resolve("src/starter")))) {
+      List<Path> catalogs =
+          files
+              .filter(file -> file.toString().endsWith(".yaml") && !file.endsWith("catalogs.yaml"))
+              .toList();
+      assertThat(catalogs.size()).isGreaterThan(15);
+      for (Path catalog : catalogs) {
+        assertWithMessage("%s", catalog)
+            .that(SCHEMA.validate(Files.readString(catalog), InputFormat.YAML))
+            .isEmpty();
+      }
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "version: 2",
+        "colour: red",
+        "requires: {r: {cudda: 12}}",
+        "axes: {a: b}",
+        "kernels: {k: 3}"
+      })
+  void rejectsWhatTheReaderDoes(String yaml) {
+    assertThat(SCHEMA.validate(yaml, InputFormat.YAML)).isNotEmpty();
+  }
+
+  @Test
+  void theReferencePageNamesEveryKey() {
+    String page = Io.read(Fixtures.ROOT.resolve("docs/catalogs.md"));
+    Stream.concat(
+            Stream.of(CatalogReader.SECTIONS, CatalogReader.PACKING_KEYS),
+            RulesReader.KEYS.values().stream())
+        .flatMap(List::stream)
+        .forEach(key -> assertWithMessage(key).that(page.contains("`" + key + "`")).isTrue());
+  }
+}
