@@ -139,8 +139,9 @@ packing:
   unit-seconds: 8
   max-seconds: 260
   unit-megabytes: 355
-  megabytes-per-second: 2.3
-  max-megabytes: 950
+  megabytes-per-kernel: 3.1
+  megabytes-per-second: 1.0
+  max-megabytes: 850
 
 templates:
   unit: unit.cu.ftl

@@ -101,8 +101,9 @@ packing:
   unit-seconds: 7
   max-seconds: 240
   unit-megabytes: 371
-  megabytes-per-second: 2.5
-  max-megabytes: 950
+  megabytes-per-kernel: 3.1
+  megabytes-per-second: 1.0
+  max-megabytes: 850
 
 templates:
   unit: unit.cu.ftl

@@ -168,6 +168,7 @@ class LayoutPropertiesTest {
       assertThat(unit.seconds()).isAtMost(packing.maxSeconds());
       assertThat(
               packing.unitMegabytes()
+                  + unit.kernels().size() * packing.megabytesPerKernel()
                   + (unit.seconds() - packing.unitSeconds()) * packing.megabytesPerSecond())
           .isAtMost(packing.maxMegabytes());
       assertThat(

@@ -36,7 +36,12 @@ public final class CatalogReader {
 
   static final List<String> PACKING_KEYS =
       List.of(
-          "unit-seconds", "max-seconds", "unit-megabytes", "megabytes-per-second", "max-megabytes");
+          "unit-seconds",
+          "max-seconds",
+          "unit-megabytes",
+          "megabytes-per-kernel",
+          "megabytes-per-second",
+          "max-megabytes");
 
   private CatalogReader() {}
 
@@ -93,6 +98,7 @@ public final class CatalogReader {
         section.number("unit-seconds", 1),
         section.number("max-seconds", 120),
         section.number("unit-megabytes", 0),
+        section.number("megabytes-per-kernel", 0),
         section.number("megabytes-per-second", 0),
         section.number("max-megabytes", 1000));
   }

@@ -5,12 +5,14 @@ public record Packing(
     double unitSeconds,
     double maxSeconds,
     double unitMegabytes,
+    double megabytesPerKernel,
     double megabytesPerSecond,
     double maxMegabytes) {
-  /** The most seconds of kernels that keep a unit within both caps. */
-  public double capacity() {
-    double byMemory =
-        megabytesPerSecond == 0 ? maxSeconds : (maxMegabytes - unitMegabytes) / megabytesPerSecond;
-    return Math.max(1, Math.min(maxSeconds - unitSeconds, byMemory));
+  /** How many units' worth some kernels are, by the tighter of the two caps. */
+  public double load(int kernels, double seconds) {
+    double megabytes = kernels * megabytesPerKernel + seconds * megabytesPerSecond;
+    return Math.max(
+        seconds / Math.max(1, maxSeconds - unitSeconds),
+        megabytes / Math.max(1, maxMegabytes - unitMegabytes));
   }
 }

@@ -1,5 +1,6 @@
 package dev.kernelgen.internal.layout;
 
+import dev.kernelgen.internal.catalog.Packing;
 import dev.kernelgen.internal.gpu.Image;
 import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.kernel.Kernel;
@@ -36,13 +37,13 @@ public final class PackedLayout {
   private final Selection selection;
   private final Costs costs;
   private final int jobs;
-  private final double capacity;
+  private final Packing packing;
 
   private PackedLayout(Selection selection, Costs costs, int jobs) {
     this.selection = selection;
     this.costs = costs;
     this.jobs = jobs;
-    this.capacity = selection.inventory().catalog().packing().capacity();
+    this.packing = selection.inventory().catalog().packing();
   }
 
   /** The units, dearest first, which is the order to start them in. */
@@ -53,13 +54,7 @@ public final class PackedLayout {
   private List<Unit> pack() {
     List<Tree> trees = trees(groups());
     double limit =
-        Math.min(
-            capacity,
-            trees.stream()
-                .flatMap(tree -> tree.bins.stream())
-                .mapToDouble(costs::of)
-                .max()
-                .orElse(0));
+        trees.stream().flatMap(tree -> tree.bins.stream()).mapToDouble(costs::of).max().orElse(0);
     List<Unit> best = cut(trees, limit);
     // With several units for each job, a finer cut only adds their fixed costs.
     for (int i = 1; i < CUTS_TRIED && best.size() < 4 * jobs; i++) {
@@ -101,7 +96,7 @@ public final class PackedLayout {
   /** Shares the bins out among the groups, always to the one whose bins are fullest. */
   private List<Tree> trees(List<Group> groups) {
     double[] totals = groups.stream().mapToDouble(group -> costs.of(group.kernels)).toArray();
-    double rounds = Math.max(1, Math.ceil(Arrays.stream(totals).sum() / capacity / jobs));
+    double rounds = Math.max(1, Math.ceil(packing.load(0, Arrays.stream(totals).sum()) / jobs));
     int[] bins = new int[groups.size()];
     Arrays.fill(bins, 1);
     PriorityQueue<Integer> fullest =
@@ -110,7 +105,8 @@ public final class PackedLayout {
     IntStream.range(0, groups.size()).forEach(fullest::add);
     for (int dealt = groups.size(); !fullest.isEmpty(); ) {
       int g = fullest.remove();
-      boolean needsMore = dealt < rounds * jobs || totals[g] / bins[g] > capacity;
+      boolean needsMore =
+          dealt < rounds * jobs || packing.load(groups.get(g).kernels.size(), totals[g]) > bins[g];
       if (needsMore && bins[g] < groups.get(g).kernels.size()) {
         bins[g]++;
         dealt++;
@@ -165,7 +161,8 @@ public final class PackedLayout {
     if (kept.isEmpty()) {
       return;
     }
-    if (kept.size() == 1 || costs.of(kept) <= limit) {
+    double seconds = costs.of(kept);
+    if (kept.size() == 1 || (seconds <= limit && packing.load(kept.size(), seconds) <= 1)) {
       String last = bins.size() > 1 ? "-" + (first + bins.size() - 1) : "";
       String file = group.name + "_part" + first + last + halves + group.extension;
       List<Kernel> ordered = kept.stream().sorted(Comparator.comparingInt(Kernel::index)).toList();
