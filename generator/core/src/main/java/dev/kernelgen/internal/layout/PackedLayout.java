@@ -5,9 +5,11 @@ import dev.kernelgen.internal.gpu.Image;
 import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.kernel.Kernel;
 import dev.kernelgen.internal.select.Selection;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +35,8 @@ public final class PackedLayout {
   private record Group(String name, String extension, List<Image> targets, List<Kernel> kernels) {}
 
   private record Tree(Group group, List<List<Kernel>> bins) {}
+
+  private record Branch(String name, List<Kernel> kernels) {}
 
   private final Selection selection;
   private final Costs costs;
@@ -140,41 +144,62 @@ public final class PackedLayout {
 
   private List<Unit> cut(List<Tree> trees, double limit) {
     List<Unit> units = new ArrayList<>();
-    trees.forEach(tree -> cut(tree.group, tree.bins, 0, "", limit, units));
+    for (Tree tree : trees) {
+      List<Branch> branches = new ArrayList<>();
+      split(tree.bins, 0, "", limit, branches);
+      joinNeighbours(branches, limit).forEach(branch -> units.add(unit(tree.group, branch)));
+    }
     return units;
   }
 
   /**
-   * Makes one unit of a branch if it is within the limit, and otherwise tries its halves.
+   * Takes a branch whole if it fits, and otherwise tries its halves.
    *
    * @param first the number of the branch's first bin
    * @param halves the way down from that bin, a letter for each halving
    */
-  private void cut(
-      Group group,
-      List<List<Kernel>> bins,
-      int first,
-      String halves,
-      double limit,
-      List<Unit> units) {
+  private void split(
+      List<List<Kernel>> bins, int first, String halves, double limit, List<Branch> branches) {
     List<Kernel> kept = bins.stream().flatMap(List::stream).filter(selection::isBuilt).toList();
     if (kept.isEmpty()) {
       return;
     }
-    double seconds = costs.of(kept);
-    if (kept.size() == 1 || (seconds <= limit && packing.load(kept.size(), seconds) <= 1)) {
-      String last = bins.size() > 1 ? "-" + (first + bins.size() - 1) : "";
-      String file = group.name + "_part" + first + last + halves + group.extension;
-      List<Kernel> ordered = kept.stream().sorted(Comparator.comparingInt(Kernel::index)).toList();
-      units.add(new Unit(file, ordered, ordered.get(0), group.targets, costs.ofUnit(ordered)));
+    if (kept.size() == 1 || fits(kept, limit)) {
+      branches.add(new Branch(first + halves, kept));
     } else if (bins.size() > 1) {
       int middle = bins.size() / 2;
-      cut(group, bins.subList(0, middle), first, "", limit, units);
-      cut(group, bins.subList(middle, bins.size()), first + middle, "", limit, units);
+      split(bins.subList(0, middle), first, "", limit, branches);
+      split(bins.subList(middle, bins.size()), first + middle, "", limit, branches);
     } else {
       List<List<Kernel>> two = deal(bins.get(0), 2);
-      cut(group, two.subList(0, 1), first, halves + "a", limit, units);
-      cut(group, two.subList(1, 2), first, halves + "b", limit, units);
+      split(two.subList(0, 1), first, halves + "a", limit, branches);
+      split(two.subList(1, 2), first, halves + "b", limit, branches);
     }
+  }
+
+  /** Splitting leaves scraps beside dear kernels, and each would pay a unit's fixed cost. */
+  private List<Branch> joinNeighbours(List<Branch> branches, double limit) {
+    Deque<Branch> joined = new ArrayDeque<>();
+    for (Branch next : branches) {
+      List<Kernel> both = new ArrayList<>(joined.isEmpty() ? List.of() : joined.getLast().kernels);
+      both.addAll(next.kernels);
+      joined.add(
+          !joined.isEmpty() && fits(both, limit)
+              ? new Branch(joined.removeLast().name, both)
+              : next);
+    }
+    return List.copyOf(joined);
+  }
+
+  private boolean fits(List<Kernel> kernels, double limit) {
+    double seconds = costs.of(kernels);
+    return seconds <= limit && packing.load(kernels.size(), seconds) <= 1;
+  }
+
+  private Unit unit(Group group, Branch branch) {
+    List<Kernel> ordered =
+        branch.kernels.stream().sorted(Comparator.comparingInt(Kernel::index)).toList();
+    String file = group.name + "_part" + branch.name + group.extension;
+    return new Unit(file, ordered, ordered.get(0), group.targets, costs.ofUnit(ordered));
   }
 }
