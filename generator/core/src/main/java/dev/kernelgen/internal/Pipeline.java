@@ -75,7 +75,7 @@ public final class Pipeline {
       selections.add(selection);
     }
     checkUse(selectors, selections);
-    return selections.stream().map(selection -> Arrangement.of(selection, request.jobs())).toList();
+    return Arrangement.of(selections, request.jobs());
   }
 
   public Inventory read(String catalog) {

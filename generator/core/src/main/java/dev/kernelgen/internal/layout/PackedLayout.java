@@ -50,19 +50,26 @@ public final class PackedLayout {
     this.packing = selection.inventory().catalog().packing();
   }
 
-  /** The units, dearest first, which is the order to start them in. */
-  public static List<Unit> of(Selection selection, Costs costs, int jobs) {
-    return new PackedLayout(selection, costs, jobs).pack();
+  /**
+   * The units, dearest first, which is the order to start them in.
+   *
+   * @param floor seconds that the build waits for something else anyway
+   */
+  public static List<Unit> of(Selection selection, Costs costs, int jobs, double floor) {
+    return new PackedLayout(selection, costs, jobs).pack(floor);
   }
 
-  private List<Unit> pack() {
+  private List<Unit> pack(double floor) {
     List<Tree> trees = trees(groups());
     double limit =
-        trees.stream().flatMap(tree -> tree.bins.stream()).mapToDouble(costs::of).max().orElse(0);
+        trees.stream()
+            .flatMap(tree -> tree.bins.stream())
+            .mapToDouble(costs::of)
+            .reduce(floor, Math::max);
     List<Unit> best = cut(trees, limit);
     // With several units for each job, a finer cut only adds their fixed costs.
     for (int i = 1; i < CUTS_TRIED && best.size() < 4 * jobs; i++) {
-      limit /= Math.sqrt(2);
+      limit = Math.max(floor, limit / Math.sqrt(2));
       List<Unit> finer = cut(trees, limit);
       if (price(finer) < WORTH_SPLITTING * price(best)) {
         best = finer;
