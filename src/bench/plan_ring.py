@@ -6,48 +6,17 @@ grows no faster than the plan's size times its ranks.
 """
 
 import argparse
-import os
-import statistics
-import subprocess
 import sys
-import tempfile
-import time
-from pathlib import Path
-from typing import NamedTuple
 
-HERE = Path(__file__).resolve().parent
-LAUNCHER = [str(HERE.parent / "bin/kernelgen")]
-PLAIN_JAVA = ["java", "-jar", str(HERE.parents[1] / "generator/cli/target/kernelgen.jar")]
+from measure import HEADING, JAR, ROOT, measure, report
 
-
-class Cost(NamedTuple):
-    wall: float
-    cpu: float
-    peak_mb: float
-    output_mb: float
-
-
-def measure(command: list[str]) -> Cost:
-    with tempfile.TemporaryFile() as output:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output)
-        _, status, usage = os.wait4(process.pid, 0)
-        wall = time.perf_counter() - start
-        if status != 0:
-            sys.exit(f"failed: {' '.join(command)}")
-        size = os.fstat(output.fileno()).st_size
-    return Cost(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6, size / 1e6)
+LAUNCHER = [str(ROOT / "src/bin/kernelgen")]
+PLAIN_JAVA = ["java", "-jar", JAR]
 
 
 def emit(program: list[str], ranks: int, instances: int) -> list[str]:
     shape = ["--ranks", str(ranks), "--instances", str(instances)]
     return [*program, "plan", "emit", "ring-allreduce", *shape]
-
-
-def report(label: str, runs: list[Cost]) -> Cost:
-    cost = Cost(*(statistics.median(column) for column in zip(*runs)))
-    print(f"{label:<28}" + "".join(f"{value:>10.2f}" for value in cost), flush=True)
-    return cost
 
 
 def main() -> int:
@@ -56,8 +25,8 @@ def main() -> int:
     parser.add_argument("--runs", type=int, default=3, help="the median of this many is shown")
     args = parser.parse_args()
 
-    print(f"{'':<28}{'wall s':>10}{'CPU s':>10}{'peak MB':>10}{'plan MB':>10}")
-    baseline = [sys.executable, "-B", str(HERE / "dsl_ring.py"), args.dsl, "128"]
+    print(HEADING)
+    baseline = [sys.executable, "-B", str(ROOT / "src/bench/dsl_ring.py"), args.dsl, "128"]
     commands = (baseline, emit(LAUNCHER, 128, 1), emit(PLAIN_JAVA, 128, 1))
     rounds = [[measure(command) for command in commands] for _ in range(args.runs)]
     labels = ("DSL, 128 ranks", "kernelgen, 128 ranks", "java -jar, 128 ranks")

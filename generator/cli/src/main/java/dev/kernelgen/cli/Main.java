@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kernelgen.KernelgenException;
 import dev.kernelgen.cli.plan.PlanCommand;
-import dev.kernelgen.internal.render.Renderer;
+import dev.kernelgen.internal.Pipeline;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
 import java.util.LinkedHashMap;
@@ -38,8 +38,10 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
+    // FreeMarker has nothing to log here, and looking for a logger is slow.
+    System.setProperty("org.freemarker.loggerLibrary", "none");
     if (args.length > 0 && List.of("generate", "check", "attach").contains(args[0])) {
-      Renderer.warmUp();
+      Pipeline.warmUp();
     }
     System.exit(run(args));
   }

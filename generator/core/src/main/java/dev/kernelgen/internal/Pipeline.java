@@ -18,6 +18,7 @@ import dev.kernelgen.internal.nccl.Checkout;
 import dev.kernelgen.internal.nccl.NcclSource;
 import dev.kernelgen.internal.nccl.OnlyFuncs;
 import dev.kernelgen.internal.render.Rendered;
+import dev.kernelgen.internal.render.Renderer;
 import dev.kernelgen.internal.select.Selection;
 import dev.kernelgen.internal.select.Selector;
 import dev.kernelgen.internal.select.Vocabulary;
@@ -43,6 +44,19 @@ public final class Pipeline {
   public Pipeline(Request request) {
     this.request = request;
     this.nccl = NcclSource.of(request.one(Option.NCCL));
+  }
+
+  /** Loads the YAML parser and FreeMarker on another core, while the caller reads its arguments. */
+  public static void warmUp() {
+    Thread thread =
+        new Thread(
+            () -> {
+              CatalogReader.read("generic", "", new Problems());
+              Renderer.load();
+            },
+            "warm-up");
+    thread.setDaemon(true);
+    thread.start();
   }
 
   /** The request's one catalog, selected and laid out. */

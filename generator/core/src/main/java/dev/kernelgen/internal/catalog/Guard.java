@@ -18,6 +18,10 @@ import java.util.stream.Stream;
 public record Guard(Cuda cuda, int sm, List<Arch> sms, List<String> expressions) {
   public static final Guard NONE = new Guard(Cuda.ANY, 0, List.of(), List.of());
 
+  public boolean isNone() {
+    return cuda.code() == 0 && sm == 0 && sms.isEmpty() && expressions.isEmpty();
+  }
+
   /** The stricter of the two in each respect. */
   public Guard and(Guard other) {
     List<Arch> common =

@@ -5,6 +5,7 @@ import dev.kernelgen.internal.gpu.Image;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -41,7 +42,7 @@ public record Rules(
    * @param fit those of the kernel's {@code sms} that serve the build's GPUs
    * @param byCuda otherwise, the list under the highest toolkit version reached
    */
-  public record OwnTargets(boolean fit, Map<Cuda, List<Image>> byCuda) {}
+  public record OwnTargets(boolean fit, NavigableMap<Cuda, List<Image>> byCuda) {}
 
   /** The last {@code seconds} that matches, multiplied by every {@code times}. */
   public record Cost(Optional<Double> seconds, double times) {}

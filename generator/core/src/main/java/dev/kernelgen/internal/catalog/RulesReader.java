@@ -7,10 +7,12 @@ import dev.kernelgen.internal.gpu.Cuda;
 import dev.kernelgen.internal.gpu.Image;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 
@@ -191,7 +193,7 @@ final class RulesReader {
 
   private Rules.OwnTargets targets(Fields rule) {
     rule.needOneOf("fit", "cuda");
-    Map<Cuda, List<Image>> byCuda = new LinkedHashMap<>();
+    TreeMap<Cuda, List<Image>> byCuda = new TreeMap<>(Comparator.comparingInt(Cuda::code));
     rule.section("cuda")
         .entries()
         .forEach(
@@ -202,7 +204,7 @@ final class RulesReader {
                         cuda ->
                             root.parsed(node, ArchList::parse)
                                 .ifPresent(images -> byCuda.put(cuda, images))));
-    return new Rules.OwnTargets(rule.flag("fit"), Collections.unmodifiableMap(byCuda));
+    return new Rules.OwnTargets(rule.flag("fit"), Collections.unmodifiableNavigableMap(byCuda));
   }
 
   private static Rules.Cost cost(Fields rule) {

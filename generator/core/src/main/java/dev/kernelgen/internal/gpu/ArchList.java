@@ -33,7 +33,7 @@ public final class ArchList {
     if (images.isEmpty()) {
       throw new KernelgenException("the architecture list is empty; write it like 80,90");
     }
-    return images.stream().distinct().toList();
+    return List.copyOf(images);
   }
 
   /** The GPUs that a list such as {@code 90,103} names, in order. */

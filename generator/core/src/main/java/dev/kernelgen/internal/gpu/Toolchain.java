@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Toolchain(List<Image> images, Cuda cuda, boolean cudaGiven) {
   public static Toolchain of(@Nullable String arch, @Nullable String cuda) {
-    List<Image> images = arch == null ? List.of() : ArchList.parse(arch);
+    List<Image> images =
+        arch == null ? List.of() : ArchList.parse(arch).stream().distinct().toList();
     Cuda toolkit = cuda == null ? Cuda.ASSUMED : Cuda.parse(cuda);
     for (Image image : images) {
       Optional<String> why = image.code().unknownTo(toolkit);

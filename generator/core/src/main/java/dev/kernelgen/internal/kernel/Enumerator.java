@@ -140,7 +140,7 @@ final class Enumerator {
   private Guard guard(Point point) {
     Guard guard = Guard.NONE;
     for (Rule<Guard> rule : Rule.matching(catalog.rules().requires(), point, settings)) {
-      guard = guard.equals(Guard.NONE) ? rule.fact() : guard.and(rule.fact());
+      guard = guard.isNone() ? rule.fact() : guard.and(rule.fact());
       if (guard.sms().isEmpty() && !rule.fact().sms().isEmpty()) {
         problems.add(
             rule.source(),

@@ -63,9 +63,7 @@ public record Reach(Inventory inventory, Toolchain toolchain) {
                 ownTargets(kernel)
                     .map(
                         rule ->
-                            rule.fact().byCuda().entrySet().stream()
-                                .filter(entry -> toolchain.cuda().atLeast(entry.getKey()))
-                                .max(Comparator.comparingInt(entry -> entry.getKey().code()))
+                            Optional.ofNullable(rule.fact().byCuda().floorEntry(toolchain.cuda()))
                                 .map(Map.Entry::getValue)
                                 .orElse(List.of())))
         .orElse(toolchain.images());

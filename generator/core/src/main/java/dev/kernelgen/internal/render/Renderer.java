@@ -34,7 +34,7 @@ public final class Renderer {
   private final SortedMap<String, String> files = new TreeMap<>();
   private final Set<String> foldedNames = new HashSet<>();
   private final Problems problems = new Problems();
-  private final Map<Location, String> faults = new LinkedHashMap<>();
+  private final Map<String, String> faults = new LinkedHashMap<>();
 
   private Renderer(Arrangement arrangement) {
     this.arrangement = arrangement;
@@ -45,11 +45,9 @@ public final class Renderer {
     return new Renderer(arrangement).render();
   }
 
-  /** Loads FreeMarker on another core, while the caller reads its arguments and catalog. */
-  public static void warmUp() {
-    Thread thread = new Thread(Templates::load, "warm-up");
-    thread.setDaemon(true);
-    thread.start();
+  /** Loads FreeMarker ahead of its first use. */
+  public static void load() {
+    Templates.load();
   }
 
   private Rendered render() {
@@ -90,14 +88,14 @@ public final class Renderer {
   /** A template's text, or nothing once it has failed, so that all templates report at once. */
   private String text(Location template, @Nullable Unit unit, boolean copied) {
     try {
-      if (faults.containsKey(template)) {
+      if (faults.containsKey(template.toString())) {
         return "";
       }
       return copied
           ? templates.files().read(template)
           : templates.render(template, data.root(unit));
     } catch (KernelgenException e) {
-      faults.put(template, String.valueOf(e.getMessage()));
+      faults.put(template.toString(), String.valueOf(e.getMessage()));
       return "";
     }
   }

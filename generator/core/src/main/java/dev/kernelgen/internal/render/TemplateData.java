@@ -139,7 +139,7 @@ final class TemplateData {
           case "guards" -> texts(guard.expressions());
           case "optional" -> flag(guard.cuda().code() > 0 || !guard.expressions().isEmpty());
           case "needsArch" -> flag(guard.sm() > 0 || !guard.sms().isEmpty());
-          case "guarded" -> flag(!guard.equals(Guard.NONE));
+          case "guarded" -> flag(!guard.isNone());
           case "dropped" -> flag(selection.isStub(kernel));
           case "message" -> text(selection.message(kernel));
           case "has" ->
