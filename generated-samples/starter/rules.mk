@@ -5,6 +5,9 @@ ew_OBJECTS := $(ew_SOURCES:%=%.o)
 
 NVCC ?= nvcc
 
+# Keeps the built-in rules from making a source out of its object.
+$(ew_SOURCES): ;
+
 $(ew_OBJECTS): %.o: %
 	$(NVCC) $(NVCCFLAGS) -I$(ew_DIR) -MMD -MP -MF $@.dep -MT $@ -c $< -o $@
 

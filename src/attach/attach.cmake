@@ -6,6 +6,9 @@ set(KERNELGEN_HOME "${CMAKE_CURRENT_LIST_DIR}")
 file(READ "${KERNELGEN_HOME}/architectures" kernelgen_architectures)
 if(kernelgen_architectures AND NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
   set(CMAKE_CUDA_ARCHITECTURES "${kernelgen_architectures}")
+elseif(kernelgen_architectures)
+  message(WARNING "kernelgen: this build's own architectures (${CMAKE_CUDA_ARCHITECTURES}$ENV{CUDAARCHS}) win over "
+    "attach's --arch (${kernelgen_architectures}). To use those, configure with -UCMAKE_CUDA_ARCHITECTURES.")
 endif()
 
 function(kernelgen_generate objects)

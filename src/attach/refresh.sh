@@ -23,8 +23,9 @@ fingerprint() {
   tr '\n' '\0' <"$state/watched" | xargs -0 cksum 2>/dev/null || true
 }
 
-# detach must find this directory again.
-grep -qsxF -- "$objects" "$here/builds" || printf '%s\n' "$objects" >>"$here/builds" || true
+# detach must find this directory again; one inside the checkout moves with it.
+recorded=${objects#"$checkout"/}
+grep -qsxF -- "$recorded" "$here/builds" || printf '%s\n' "$recorded" >>"$here/builds" || true
 
 if [ -f "$state/stamp" ] && [ "$(fingerprint)" = "$(cat "$state/stamp")" ]; then
   exit 0
@@ -32,6 +33,8 @@ fi
 
 mkdir -p "$state"
 rm -f "$state/stamp"
+# It names the checkout for detach, and its time is when this generation began.
+printf '%s' "$checkout" >"$state/owner"
 if [ "$build" = make ]; then
   toolchain=$("$KERNELGEN_MAKE" --no-print-directory -f "$here/toolchain.mk")
   KERNELGEN_ARCH=$(printf '%s\n' "$toolchain" | sed -n 's/^kernelgen-arch //p')
@@ -40,4 +43,10 @@ if [ "$build" = make ]; then
 fi
 KERNELGEN_MAIN_CLASS=dev.kernelgen.internal.nccl.BuildHook \
   sh "$here/kernelgen" "$checkout" "$build" "$objects"
-fingerprint >"$state/stamp"
+current=$(fingerprint)
+
+# An input that was edited meanwhile may have been read before the edit, so leave no stamp.
+edited=$(grep -vF -- "$objects/gensrc/" "$state/watched" | while IFS= read -r input; do
+  find -H "$input" -newer "$state/owner"
+done)
+[ -n "$edited" ] || printf '%s\n' "$current" >"$state/stamp"

@@ -12,6 +12,10 @@ ifneq ($(words $(KERNELGEN_CATALOG) $(KERNELGEN_OUTPUT)),2)
 $(error kernelgen: Make can't carry a space in KERNELGEN_CATALOG or KERNELGEN_OUTPUT; use relative paths without one)
 endif
 
+ifneq ($(and $(filter clean,$(MAKECMDGOALS)),$(filter-out clean,$(MAKECMDGOALS))),)
+$(error kernelgen: sources are generated before any goal runs, so run 'make clean' on its own)
+endif
+
 ifneq ($(MAKECMDGOALS),clean)
 kernelgen_goal := $(.DEFAULT_GOAL)
 kernelgen_state := $(KERNELGEN_OUTPUT).kernelgen

@@ -10,6 +10,11 @@ include kernelgen/kernelgen.mk
 build/elementwise: main.cu $(ew_OBJECTS)
 	$(NVCC) $(NVCCFLAGS) -I$(ew_DIR) $^ -o $@
 
+# Another ARCH compiles everything again.
+$(ew_OBJECTS): build/arch-$(ARCH)
+build/arch-$(ARCH):
+	mkdir -p build && rm -f build/arch-* && touch $@
+
 run: build/elementwise
 	build/elementwise
 

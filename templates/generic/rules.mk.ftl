@@ -6,6 +6,9 @@ ${p}_OBJECTS := $(${p}_SOURCES:%=%.o)
 
 NVCC ?= nvcc
 
+# Keeps the built-in rules from making a source out of its object.
+$(${p}_SOURCES): ;
+
 $(${p}_OBJECTS): %.o: %
 	$(NVCC) $(NVCCFLAGS) -I$(${p}_DIR) -MMD -MP -MF $@.dep -MT $@ -c $< -o $@
 

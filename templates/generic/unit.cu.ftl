@@ -4,6 +4,9 @@
 #include "${vars.header}"
 <@c.enableAssert/>
 <#list unit.kernels as k>
+  <#if (k.call!"")?trim == "">
+    <#stop "'${k.label}' has no call, so its kernel would do nothing; give it one under 'names'">
+  </#if>
 
   <#if k.optional>
 #if ${c.hostTest(k)}

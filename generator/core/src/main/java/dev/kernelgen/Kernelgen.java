@@ -71,7 +71,10 @@ public final class Kernelgen {
   public static Result audit(Options options, String format) {
     AuditReport.Format chosen = Words.parse(AuditReport.Format.class, "format", format);
     Pipeline pipeline = new Pipeline(options.request());
-    Audit audit = pipeline.audit(pipeline.arrange());
+    Arrangement arrangement = pipeline.arrange();
+    // A catalog that generate would refuse must not pass.
+    Renderer.render(arrangement);
+    Audit audit = pipeline.audit(arrangement);
     pipeline.say(AuditReport.summary(audit));
     return new Result(
         AuditReport.of(audit, chosen), pipeline.messages(), !audit.faults().isEmpty());

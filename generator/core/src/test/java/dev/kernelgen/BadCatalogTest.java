@@ -159,6 +159,30 @@ class BadCatalogTest {
   }
 
   @Test
+  void anEmptyCallPassesNeitherGenerateNorAudit() {
+    Options options = Fixtures.catalog(directory, Fixtures.SMALL + "  more: {call: }").arch("90");
+    assertThat(Fixtures.refusal(options)).contains("'add f32' has no call");
+    assertThat(Fixtures.refusal(() -> Kernelgen.audit(options, "table"))).contains("has no call");
+  }
+
+  @Test
+  void warnsOfANameThatNothingReads() {
+    Options options =
+        Fixtures.catalog(
+            directory, Fixtures.SMALL + "  more: {when: {type: f16}, cal: other(out)}");
+    assertThat(Kernelgen.generate(options, directory.resolve("out")).messages().get(0))
+        .containsMatch("catalog.yaml:12: nothing reads the name 'cal'.*: call");
+  }
+
+  @Test
+  void neverReplacesItsOwnInput() {
+    Options options =
+        Fixtures.catalog(directory, Fixtures.SMALL + "outputs: {header: {file: catalog.yaml}}");
+    assertThat(Fixtures.refusal(() -> Kernelgen.generate(options, directory)))
+        .contains("is one of this run's inputs");
+  }
+
+  @Test
   void messagesStayTextInCxx() {
     Options options =
         Fixtures.catalog(

@@ -103,5 +103,7 @@ class AttachCmakeIT {
     assertThat(command).doesNotContain("--generate-code");
     assertThat(nccl.library())
         .contains("ncclSymkRun_AllReduce_RSxLDMC_AGxSTMC<FuncSum, __nv_fp8_e4m3>");
+    assertThat(configure("-DCMAKE_CUDA_ARCHITECTURES=80").ok().err())
+        .contains("own architectures (80)");
   }
 }

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -78,6 +79,36 @@ class AttachMakeIT {
   }
 
   @Test
+  void anEditDuringGenerationIsNotLost() throws IOException {
+    nccl.attach().ok();
+    nccl.java(
+        "'" + Programs.JAVA + "' \"$@\" && echo coll=Broadcast >'" + nccl.selection + "'; exit");
+    nccl.make().ok();
+    nccl.java("");
+
+    nccl.make().ok();
+
+    assertThat(nccl.library()).contains("DEFINE_ncclDevFunc(Broadcast");
+  }
+
+  @Test
+  void detachingACopyLeavesTheOriginalsBuildsAlone() throws IOException {
+    nccl.attach().ok();
+    nccl.make().ok();
+    nccl.make("BUILDDIR=" + nccl.home.resolve("outside")).ok();
+    nccl.run("cp", "-a", nccl.root, nccl.home.resolve("copy")).ok();
+
+    Programs.kernelgen(nccl.home, "detach", "copy").ok();
+
+    assertThat(
+            Stream.of("nccl/build", "outside", "copy/build")
+                .map(build -> Files.exists(nccl.home.resolve(build + "/obj/device/gensrc")))
+                .toList())
+        .containsExactly(true, true, false)
+        .inOrder();
+  }
+
+  @Test
   void aFilterStaysText() {
     nccl.attach().ok();
     String marker = nccl.home.resolve("ran").toString();
@@ -136,8 +167,10 @@ class AttachMakeIT {
   void detachLeavesAStockCheckout(String layout) throws IOException {
     nccl.make().ok();
     String stock = nccl.library();
-    nccl.attach("--layout", layout).ok();
+    nccl.compiled();
+    nccl.attach("--layout", layout, "--arch", "90").ok();
     nccl.make().ok();
+    assertThat(nccl.compiled()).contains("common.cu");
     assertThat(nccl.library()).doesNotContain("stock");
     assertThat(nccl.gitStatus().lines().allMatch(line -> line.startsWith("??"))).isTrue();
 
@@ -146,6 +179,7 @@ class AttachMakeIT {
     assertThat(nccl.gitStatus()).isEqualTo("?? build/\n");
     nccl.make().ok();
     assertThat(nccl.library()).isEqualTo(stock);
+    assertThat(nccl.compiled()).contains("common.cu");
     assertThat(Programs.kernelgen(nccl.home, "detach", nccl.root).ok().err())
         .contains("is not attached");
   }

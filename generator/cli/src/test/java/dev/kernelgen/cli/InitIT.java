@@ -25,7 +25,10 @@ class InitIT {
   @Test
   void buildsWithMakeAndFollowsItsInputs() throws IOException {
     Programs.require("make", "nvcc");
-    Programs.run(project, "make", "-j2").ok();
+    assertThat(Programs.run(project, "make", "-j2").ok().err()).doesNotContain("Circular");
+    assertThat(Programs.run(project, "make", "-n", "ARCH=90").ok().out())
+        .containsMatch("sm_90.*ew_add.cu");
+    assertThat(Programs.run(project, "make", "clean", "all").exits(2).err()).contains("on its own");
     assertThat(Files.isExecutable(project.resolve("build/elementwise"))).isTrue();
     assertThat(Programs.run(project, "make").ok().out()).doesNotContainMatch("nvcc|generate");
     Programs.run(project, "make", "audit").ok();

@@ -23,7 +23,10 @@ $(GEN)/rules.mk: $(GEN) ;
 $(GEN)/symmetric/rules.mk: $(GEN)/symmetric ;
 -include $(GEN)/rules.mk $(GEN)/symmetric/rules.mk
 
-LIB_OBJS = $(LIB_OBJS_GEN) $(LIB_OBJS_SYM_GEN)
+LIB_OBJS = $(OBJDIR)/common.cu.o $(LIB_OBJS_GEN) $(LIB_OBJS_SYM_GEN)
+
+$(OBJDIR)/common.cu.o: common.cu common.h
+	$(call COMPILE,$@,$<)
 
 $(OBJDIR)/genobj/%.o: $(GEN) $(OBJDIR)/genobj/%.d
 	$(call COMPILE,$@,$(GEN)/$*)

@@ -110,6 +110,8 @@ public final class Pipeline {
   }
 
   public void sync(Arrangement arrangement, Rendered rendered, OutputDirectory output) {
+    Precautions.spareInputs(inputs(arrangement, rendered), rendered, output.path());
+    Precautions.unreadNames(arrangement, rendered).forEach(this::warn);
     Changes changes = output.sync(OutputDirectory.encode(rendered.files()));
     if (!changes.foreign().isEmpty()) {
       warn(

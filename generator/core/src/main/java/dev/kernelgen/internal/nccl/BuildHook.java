@@ -76,12 +76,7 @@ public final class BuildHook {
   private Request withToolchain(Request request) {
     String arch = variable("KERNELGEN_ARCH");
     String cuda = variable("KERNELGEN_CUDA");
-    Path flags = state.resolve("toolchain");
-    boolean first = !Files.exists(flags);
-    Io.replace(flags, cuda + "\n" + arch + "\n");
-    if (first) {
-      backdate(flags);
-    }
+    Io.replace(state.resolve("toolchain"), cuda + "\n" + arch + "\n");
     Request actual =
         request
             .with(Option.ARCH, arch)

@@ -29,7 +29,10 @@ public final class Detach {
       List<String> builds =
           Files.exists(attachment.builds()) ? Files.readAllLines(attachment.builds()) : List.of();
       for (String objects : builds) {
-        release(Path.of(objects));
+        Path directory = attachment.root().resolve(objects);
+        if (belongsTo(attachment.root(), directory)) {
+          release(directory);
+        }
       }
       for (Path overlay : overlays) {
         Files.delete(overlay);
@@ -42,11 +45,24 @@ public final class Detach {
     return new Result("", List.of("detached " + attachment.root()), false);
   }
 
+  /** A copy of a checkout lists the original's outside build directories too. */
+  private static boolean belongsTo(Path checkout, Path objects) throws IOException {
+    Path owner = objects.resolve(BuildHook.STATE).resolve("owner");
+    if (!Files.exists(owner)) {
+      return false;
+    }
+    Path last = Path.of(Files.readString(owner));
+    return objects.startsWith(checkout) || last.equals(checkout) || !Files.exists(last);
+  }
+
   /** Leaves a build directory so that a stock build generates and compiles everything afresh. */
   private static void release(Path objects) throws IOException {
     Path state = objects.resolve(BuildHook.STATE);
-    if (!objects.isAbsolute() || !Files.isDirectory(state)) {
-      return;
+    // NCCL's own device sources may have been compiled for attach's architectures.
+    try (Stream<Path> listing = Files.list(objects)) {
+      for (Path object : listing.filter(file -> file.toString().endsWith(".o")).toList()) {
+        Files.setLastModifiedTime(object, BuildHook.LONG_AGO);
+      }
     }
     // NCCL's build takes a directory that exists as generated, and 2.27's script dies on a nested
     // one. So what its scripts wrote before the attach must go too; they would delete it anyway.

@@ -94,7 +94,7 @@ public final class Workload {
       throw new KernelgenException(
           name
               + " holds no NCCL calls; run the workload with NCCL_DEBUG=INFO"
-              + " NCCL_DEBUG_SUBSYS=COLL,TUNING, and keep its log as plain UTF-8 text or gzip");
+              + " NCCL_DEBUG_SUBSYS=COLL,TUNING, and keep its log as plain UTF-8 text or gzip; or leave this log out");
     }
   }
 

@@ -2,6 +2,7 @@ package dev.kernelgen.internal.render;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedMap;
 
 /**
@@ -10,5 +11,7 @@ import java.util.SortedMap;
  * @param files the text of each file, by name
  * @param listing what goes to standard output
  * @param templates the user's own templates that were read
+ * @param namesRead the kernels' names that any template asked for
  */
-public record Rendered(SortedMap<String, String> files, String listing, List<Path> templates) {}
+public record Rendered(
+    SortedMap<String, String> files, String listing, List<Path> templates, Set<String> namesRead) {}

@@ -74,7 +74,10 @@ public final class Renderer {
     }
     problems.throwIfAny();
     return new Rendered(
-        Collections.unmodifiableSortedMap(files), listing, templates.files().userFiles());
+        Collections.unmodifiableSortedMap(files),
+        listing,
+        templates.files().userFiles(),
+        data.asked());
   }
 
   /** An output's condition may name settings, or kernels of which one must be built. */

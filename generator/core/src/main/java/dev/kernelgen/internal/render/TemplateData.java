@@ -21,7 +21,9 @@ import dev.kernelgen.internal.select.Selection;
 import freemarker.template.TemplateMethodModelEx;
 import freemarker.template.TemplateModel;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that a template can read. docs/templates.md describes each field. */
@@ -31,6 +33,7 @@ final class TemplateData {
   private final Inventory inventory;
   private final List<Kernel> slots;
   private final List<Unit> unitsByName;
+  private final Set<String> asked = new HashSet<>();
   private @Nullable FunctionTable table;
 
   TemplateData(Arrangement arrangement) {
@@ -40,6 +43,11 @@ final class TemplateData {
     this.slots = selection.slots();
     this.unitsByName =
         arrangement.units().stream().sorted(Comparator.comparing(Unit::file)).toList();
+  }
+
+  /** The axes and names that templates have asked any kernel for. */
+  Set<String> asked() {
+    return Set.copyOf(asked);
   }
 
   /** The top-level variables; {@code unit} is there only while a unit is rendered. */
@@ -150,6 +158,7 @@ final class TemplateData {
                               .point()
                               .has(Models.string(arguments.size() == 1 ? arguments.get(0) : null)));
           default -> {
+            asked.add(key);
             Value value = kernel.point().values().get(key);
             yield value != null ? Models.value(value) : text(kernel.names().get(key));
           }

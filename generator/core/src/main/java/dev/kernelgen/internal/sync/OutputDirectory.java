@@ -56,6 +56,10 @@ public final class OutputDirectory {
     return bytes;
   }
 
+  public Path path() {
+    return directory;
+  }
+
   /** What {@link #sync} would do. */
   public Changes compare(SortedMap<String, byte[]> files) {
     try {

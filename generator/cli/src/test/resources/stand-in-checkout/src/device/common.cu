@@ -1,0 +1,1 @@
+// A device source that is not generated.
