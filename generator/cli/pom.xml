@@ -46,7 +46,7 @@
                   <excludes>
                     <exclude>module-info.class</exclude>
                     <exclude>META-INF/versions/*/module-info.class</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/**/MANIFEST.MF</exclude>
                   </excludes>
                 </filter>
               </filters>
