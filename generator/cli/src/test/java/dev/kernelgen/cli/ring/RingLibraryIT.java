@@ -149,7 +149,7 @@ class RingLibraryIT {
   void kernelsCompileAgainstNvshmem(@TempDir Path directory) {
     Programs.require("nvcc", "nm");
     if (!System.getenv().containsKey("NVSHMEM_HOME")) {
-      Programs.missing("NVSHMEM_HOME is not set; source .ci/install-ring");
+      Programs.missing("NVSHMEM_HOME is not set; source .ci/install");
     }
     kernelgen(directory, "generate", "ring", "--catalog", "ring").ok();
 
