@@ -54,7 +54,7 @@ public final class Attach {
       pipeline.say("kept the options of the last attach; give any option to replace them all");
     }
     library.parts().forEach(part -> pipeline.say(part.arrangement().summary()));
-    showFaults(root, request, builds, pipeline);
+    showFaults(root, request, builds, library);
     attachment.write(request);
     pipeline.say("attached " + root + "; build it with:");
     return new Result(
@@ -65,7 +65,8 @@ public final class Attach {
 
   /** Make and CMake give files different flags, so a fault may belong to only one of them. */
   private static void showFaults(
-      Path root, Request request, List<Settings.Build> builds, Pipeline pipeline) {
+      Path root, Request request, List<Settings.Build> builds, Library requested) {
+    Pipeline pipeline = requested.pipeline();
     if (request.one(Option.ARCH).isEmpty()) {
       pipeline.say("with no --arch, the audit waits for the build");
       return;
@@ -73,7 +74,11 @@ public final class Attach {
     Map<String, List<String>> faults = new LinkedHashMap<>();
     for (Settings.Build build : builds) {
       String name = Words.spelling(build);
-      Library.of(root, request.with(Option.BUILD, name))
+      Library library =
+          build == request.settings().build()
+              ? requested
+              : Library.of(root, request.with(Option.BUILD, name));
+      library
           .faults()
           .forEach(fault -> faults.computeIfAbsent(fault, key -> new ArrayList<>()).add(name));
     }

@@ -61,7 +61,7 @@ record Attachment(Path root) {
 
   /** The files whose change must bring a new generation. The manifest names the jars by digest. */
   List<Path> watched() {
-    return Stream.of(OPTIONS, ".kernelgen-manifest").map(directory()::resolve).toList();
+    return Stream.of(OPTIONS, OutputDirectory.MANIFEST).map(directory()::resolve).toList();
   }
 
   void write(Request request) {

@@ -82,7 +82,9 @@ public final class BuildHook {
             .with(Option.ARCH, arch)
             .with(Option.CUDA, cuda.isBlank() ? request.all(Option.CUDA) : List.of(cuda));
     try {
-      return actual.toolchain().images().isEmpty() ? request : actual;
+      // Reading it is the check: a list that is empty or unknown is refused.
+      actual.toolchain();
+      return actual;
     } catch (KernelgenException e) {
       say("warning: no audit, and no code dropped by architecture: " + e.getMessage());
       return request.with(Option.ARCH, List.of());

@@ -7,6 +7,7 @@ import static dev.kernelgen.internal.render.Models.number;
 import static dev.kernelgen.internal.render.Models.text;
 
 import dev.kernelgen.KernelgenException;
+import dev.kernelgen.internal.text.Words;
 import dev.kernelgen.schedule.table.Step;
 import dev.kernelgen.schedule.table.StepTable;
 import dev.kernelgen.schedule.table.StepTables;
@@ -46,10 +47,7 @@ final class ScheduleModels {
 
   private static NavigableSet<Integer> rankCounts(String text) {
     NavigableSet<Integer> counts = new TreeSet<>();
-    for (String item : text.replaceAll(" ?- ?", "-").split("[,\\s]+", -1)) {
-      if (item.isEmpty()) {
-        continue;
-      }
+    for (String item : Words.split(text.replaceAll(" ?- ?", "-"), "[,\\s]+")) {
       Matcher match = COUNT_OR_RANGE.matcher(item);
       int first = match.matches() ? Integer.parseInt(match.group(1)) : 0;
       int last =

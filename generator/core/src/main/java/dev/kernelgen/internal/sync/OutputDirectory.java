@@ -27,6 +27,8 @@ import java.util.stream.Stream;
  * still knows what to delete.
  */
 public final class OutputDirectory {
+  public static final String MANIFEST = Manifest.NAME;
+
   private static final String LOCK = ".kernelgen-lock";
   private static final String STAGED = ".kernelgen-staged-";
 
