@@ -43,6 +43,22 @@ class OnlyFuncsTest {
   }
 
   @Test
+  void underSteeringItOnlyNarrowsTheSelection() {
+    Options error = filtered("AllReduce Sum i32 RING SIMPLE").missing("error");
+    assertThat(Fixtures.symbols(error))
+        .containsExactly(
+            "ncclDevFunc_AllReduce_Sum_u32_RING_LL", "ncclDevFunc_AllReduce_Sum_u32_RING_SIMPLE");
+    assertThat(Kernelgen.explain(error, "ncclDevFunc_AllReduce_Sum_u32_TREE_LL").output())
+        .contains("dropped by ONLY_FUNCS: a call runs on ncclDevFunc_AllReduce_Sum_u32_RING_LL");
+    assertThat(Kernelgen.explain(error, "ncclDevFunc_Reduce_Sum_f32_RING_LL").output())
+        .contains("dropped by ONLY_FUNCS: a call returns an error");
+    assertThat(Fixtures.symbols(error.missing("fallback")))
+        .contains("ncclDevFunc_Reduce_Sum_f32_RING_LL");
+    assertThat(Fixtures.render(error).get("device_table.cu")).doesNotContain("ncclDevFunc_Nop");
+    assertThat(Kernelgen.list(error, "names").messages().toString()).doesNotContain("warning");
+  }
+
+  @Test
   void understandsPythonsLookaheadAndCounts() {
     assertThat(Fixtures.symbols(filtered("reduce sum (?!f|b|.6|.3)* RING SIMPLE")))
         .containsExactly("ncclDevFunc_Reduce_Sum_u8_RING_SIMPLE");

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.kernel.Kernel;
 import dev.kernelgen.internal.select.Filter;
+import dev.kernelgen.internal.select.Missing;
 import dev.kernelgen.internal.text.Diagnostics;
 import dev.kernelgen.internal.text.Words;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** NCCL's {@code ONLY_FUNCS}, quirks included, and warnings where those quirks bite. */
-record OnlyFuncs(String pattern) {
+record OnlyFuncs(String pattern, Missing missing) {
   private static final int SHOWN = 3;
   private static final int MOST_ALTERNATIVES_EXAMINED = 200;
 
@@ -34,7 +35,7 @@ record OnlyFuncs(String pattern) {
     return filter;
   }
 
-  private static void warnOfDropped(Inventory inventory, Filter filter, Diagnostics diagnostics) {
+  private void warnOfDropped(Inventory inventory, Filter filter, Diagnostics diagnostics) {
     Map<Boolean, List<Kernel>> rows =
         inventory.rows().stream()
             .filter(Kernel::launchable)
@@ -47,6 +48,18 @@ record OnlyFuncs(String pattern) {
           "ONLY_FUNCS keeps Broadcast without all of AllGatherV, which runs grouped Broadcasts",
           "add '|AllGatherV * *'");
     }
+    if (!missing.steers()) {
+      warnOfEmpty(inventory, kept, dropped, diagnostics);
+    } else if (!dropped.isEmpty()) {
+      diagnostics.note(
+          "ONLY_FUNCS narrows the selection, so --missing "
+              + Words.spelling(missing)
+              + " applies to the functions that it drops");
+    }
+  }
+
+  private static void warnOfEmpty(
+      Inventory inventory, List<Kernel> kept, List<Kernel> dropped, Diagnostics diagnostics) {
     Set<Integer> built =
         kept.stream().map(row -> inventory.primary(row).index()).collect(Collectors.toSet());
     List<String> twins =

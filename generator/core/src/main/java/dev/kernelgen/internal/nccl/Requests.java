@@ -168,7 +168,9 @@ public final class Requests {
     return choices
         .onlyFuncs()
         .filter(pattern -> OnlyFuncs.appliesTo(inventory))
-        .map(pattern -> new OnlyFuncs(pattern).on(inventory, diagnostics))
+        .map(
+            pattern ->
+                new OnlyFuncs(pattern, choices.subset().missing()).on(inventory, diagnostics))
         .orElse(Filter.NONE);
   }
 

@@ -149,6 +149,10 @@ public final class Explanation {
             + (outcome.effect() == Outcome.Effect.REDIRECTED
                 ? "runs on " + server(outcome)
                 : outcome.effect().inWords());
+    String filtered = "dropped by " + selection.filter().name() + ": " + call;
+    if (outcome.reason() == Outcome.Reason.UNSELECTED && !selection.filter().keeps().test(kernel)) {
+      return filtered;
+    }
     return switch (outcome.reason()) {
       case SELECTED -> "kept" + keptBy();
       case GENERAL -> "kept, as calls outside the selection fall back on it";
@@ -157,7 +161,7 @@ public final class Explanation {
           "absent, though the host accepts the call: "
               + exclusion()
               + (outcome.effect() == Outcome.Effect.DOES_NOTHING ? "" : "; " + call);
-      case FILTERED -> "dropped by " + selection.filter().name() + ": " + call;
+      case FILTERED -> filtered;
       case UNSELECTED ->
           selection.selectorsOf(kernel).isEmpty() && !selection.subset().only().isEmpty()
               ? "dropped: no selector matches, so "

@@ -34,6 +34,9 @@ final class Decider {
   /** Other kernels fall back on these. */
   private final BitSet general = new BitSet();
 
+  /** The general kernels of the calls of which the filter keeps any row. */
+  private final BitSet behindFilter = new BitSet();
+
   private Decider(Reach reach, Subset subset) {
     this.reach = reach;
     this.inventory = reach.inventory();
@@ -45,14 +48,21 @@ final class Decider {
   static Selection decide(Reach reach, Filter filter, Subset subset) {
     Decider decider = new Decider(reach, subset);
     List<Kernel> rows = reach.inventory().rows();
-    rows.stream().filter(Kernel::launchable).forEach(row -> decider.match(row, filter));
+    List<Kernel> launchable = rows.stream().filter(Kernel::launchable).toList();
+    launchable.stream()
+        .filter(filter.keeps())
+        .flatMap(row -> reach.inventory().fallback(row).stream())
+        .forEach(server -> decider.behindFilter.set(server.index()));
+    launchable.forEach(row -> decider.match(row, filter));
     decider.promised.stream().mapToObj(rows::get).forEach(decider::provideFor);
     List<Outcome> outcomes = rows.stream().map(decider::outcome).toList();
     return new Selection(reach, filter, subset, outcomes, decider.only, decider.used());
   }
 
   private void match(Kernel row, Filter filter) {
-    if (!filter.keeps().test(row)) {
+    boolean passes = filter.keeps().test(row);
+    // A steered host launches nothing empty, so there the filter only narrows the selection.
+    if (!passes && !subset.missing().steers()) {
       filtered.set(row.index());
       return;
     }
@@ -63,11 +73,13 @@ final class Decider {
       usedOnly.or(keeping);
       usedExcept.or(dropping);
     }
-    if ((subset.only().isEmpty() || !keeping.isEmpty()) && dropping.isEmpty()) {
+    if (passes && (subset.only().isEmpty() || !keeping.isEmpty()) && dropping.isEmpty()) {
       selected.set(kernel);
     }
+    boolean callPasses =
+        passes || inventory.fallback(row).filter(k -> behindFilter.get(k.index())).isPresent();
     if (subset.missing() == Missing.FALLBACK
-        || (subset.missing() == Missing.ERROR && isCallSelected(row))) {
+        || (subset.missing() == Missing.ERROR && callPasses && isCallSelected(row))) {
       promised.set(kernel);
     }
   }
@@ -84,7 +96,6 @@ final class Decider {
       inventory
           .fallback(kernel)
           .filter(this::canBuild)
-          .filter(server -> !filtered.get(server.index()))
           .ifPresent(server -> general.set(server.index()));
     }
   }
