@@ -12,6 +12,8 @@ vars:
   symmetricPrefix: ncclSym
   # Makes a library say what it is even under --missing stop.
   describe: false
+  # In the packed layout, stops the compiler from copying two large pieces of code. See compact.ftl.
+  compact: true
 
 # The values stand in the order of NCCL's enums, and the axes in the order of ONLY_FUNCS.
 axes:
@@ -44,10 +46,10 @@ axes:
   algo:
     TREE: {}
     RING: {}
-    COLLNET_DIRECT: {tags: [collnet]}
+    COLLNET_DIRECT: {tags: [collnet, scatters]}
     COLLNET_CHAIN: {tags: [collnet]}
-    NVLS: {tags: [nvls]}
-    NVLS_TREE: {tags: [nvls]}
+    NVLS: {tags: [nvls, scatters]}
+    NVLS_TREE: {tags: [nvls, scatters]}
     PAT: {}
   proto: [LL, LL128, SIMPLE]
 
@@ -143,11 +145,16 @@ costs:
   all-reduce-nvls: {when: {coll: AllReduce, algo: NVLS}, seconds: 35}
   all-reduce-nvls-tree: {when: {coll: AllReduce, algo: NVLS_TREE}, seconds: 25}
   half: {when: {type: [f16, bf16]}, times: 1.17}
-  half-scatter: {when: {coll: ReduceScatter, algo: NVLS, type: [f16, bf16]}, times: 1.35}
+  half-scatter: {when: {_layout: reference, coll: ReduceScatter, algo: NVLS, type: [f16, bf16]}, times: 1.35}
   byte: {when: {type: u8}, times: 1.3}
   fp8: {when: {type: +fp8}, times: 1.45}
   wide: {when: {type: [i64, u64, f64]}, times: 0.95}
   with-argument: {when: {red: [MinMax, PreMulSum, SumPostDiv]}, unless: {algo: +nvls}, times: 1.2}
+  compact-nvls: {when: {_layout: packed, algo: +nvls}, seconds: 5.4}
+  compact-receives:
+    when: {_layout: packed, coll: +reduction, proto: SIMPLE}
+    unless: {algo: [+nvls, PAT]}
+    times: 0.68
 
 packing:
   timed: true

@@ -1,4 +1,5 @@
 <#import "../common.ftl" as c>
+<#import "compact.ftl" as compact>
 <#import "guards.ftl" as g>
 <#function arguments k>
   <#return "ncclFunc${k.coll}, ${k.red???then(k.red.cxx, 'FuncCopy')}, ${k.type???then(k.type.cxx, 'int8_t')}, "
@@ -10,6 +11,9 @@
 #ifdef __CUDA_ARCH__
 </#if>
 #include "common.h"
+<#if packed && switches.compact>
+  <@compact.hints unit.functions?map(f -> f.kernel)/>
+</#if>
 <#list groups([unit.sample] + unit.kernels, "header") as same>
 #include "${same[0].header}.h"
 </#list>

@@ -199,13 +199,17 @@ class LayoutPropertiesTest {
     Options options = Draw.of("device", seed).options();
     Arrangement arrangement = Fixtures.arrange(options.layout("packed"));
     Packing packing = arrangement.catalog().packing();
-    // Packing moves kernels between units, so it must neither lose one nor change what they cost.
+    // Packing moves kernels between units, so it must lose none, and count the cost of each once.
     List<Unit> unpacked = Fixtures.arrange(options.layout("reference")).units();
     assertThat(symbolsIn(arrangement.units())).isNotEmpty();
     assertThat(symbolsIn(arrangement.units())).containsExactlyElementsIn(symbolsIn(unpacked));
     assertThat(secondsOfKernels(arrangement.units(), packing))
         .isWithin(1e-6)
-        .of(secondsOfKernels(unpacked, packing));
+        .of(
+            unpacked.stream()
+                .flatMap(unit -> unit.kernels().stream())
+                .mapToDouble(arrangement.costs()::of)
+                .sum());
     for (Unit unit : arrangement.units()) {
       assertThat(unit.seconds()).isAtMost(packing.maxSeconds());
       assertThat(

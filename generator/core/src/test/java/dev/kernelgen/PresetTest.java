@@ -22,6 +22,7 @@ class PresetTest {
               "ncclDevFunc_AllReduce_MinMax_u8_RING_LL",
               "ncclDevFunc_AllReduce_MinMax_u32_RING_LL",
               "ncclDevFunc_AllReduce_Sum_bf16_RING_SIMPLE",
+              "ncclDevFunc_AllReduce_Sum_bf16_NVLS_SIMPLE",
               "ncclDevFunc_SendRecv");
       assertThat(
               Kernelgen.list(nccl("symmetric", release).preset(preset), "names")

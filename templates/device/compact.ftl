@@ -1,0 +1,41 @@
+<#-- Two hints that stop the compiler from copying large code many times. Neither changes what the code
+     computes, and both come before the collectives' headers. See docs/subsets.md. -->
+<#macro hints kernels>
+  <#local simple = kernels?filter(k -> (k.proto!"SIMPLE") == "SIMPLE")>
+  <#if simple?has_content>
+#ifdef __CUDA_ARCH__
+    <@sharedUnpack/>
+    <#if simple?filter(k -> k._has("scatters"))?has_content>
+      <@rolledPeerLoops/>
+    </#if>
+#endif
+  </#if>
+</#macro>
+
+<#macro sharedUnpack>
+// Only a network plugin that unpacks on the GPU needs this, yet every receive would hold a copy of it.
+inline __device__ __noinline__ void ncclNetDeviceUnpackInner(int, int, int, int, int, void*, int, uint64_t);
+</#macro>
+
+<#macro rolledPeerLoops>
+// A scatter or gather loops over its peers, with a whole copy routine as the loop's body. The compiler
+// can't unroll that loop if it doesn't know that the number of peers stays the same.
+#include "primitives.h"
+namespace kernelgen {
+template <typename Fan>
+struct OpaqueFan : Fan {
+  using Fan::Fan;
+  __device__ int nrecv() const { return Fan::MaxRecv ? opaque(Fan::nrecv()) : Fan::nrecv(); }
+  __device__ int nsend() const { return Fan::MaxSend ? opaque(Fan::nsend()) : Fan::nsend(); }
+  __device__ static int opaque(int peers) {
+    asm volatile("" : "+r"(peers));
+    return peers;
+  }
+};
+// Only a fan that goes one way, to several peers, can scatter or gather.
+template <int Recv, int Send>
+using CompactFan = typename std::conditional<Recv * Send == 0 && (Recv + Send > 1),
+    OpaqueFan<FanAsymmetric<Recv, Send>>, FanAsymmetric<Recv, Send>>::type;
+}
+#define FanAsymmetric kernelgen::CompactFan
+</#macro>
