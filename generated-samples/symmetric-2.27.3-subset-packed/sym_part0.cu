@@ -14,9 +14,15 @@ __global__ void ncclSymDevKernel_AllGather_LLMC(ncclSymDevArgs NCCL_GRID_CONSTAN
 __global__ void ncclSymDevKernel_AllGather_ST(ncclSymDevArgs NCCL_GRID_CONSTANT const args) {
   ncclSymRun_AllGather_ST(&args);
 }
-__global__ void ncclSymDevKernel_AllGather_STMC(ncclSymDevArgs NCCL_GRID_CONSTANT const args) {
-  ncclSymRun_AllGather_STMC(&args);
-}
+#if CUDART_VERSION >= 0
+  __global__ void ncclSymDevKernel_AllGather_STMC(ncclSymDevArgs NCCL_GRID_CONSTANT const args) {
+    #if __CUDA_ARCH__ >= 900
+      ncclSymRun_AllGather_STMC(&args);
+    #else
+      if (blockIdx.x == 0 && threadIdx.x == 0) assert(!"kernelgen: 'coll=AllGather' chose a kernel that was not compiled for this GPU; it needs sm_90 or later");
+    #endif
+  }
+#endif
 __global__ void ncclSymDevKernel_AllReduce_AGxLL_R_sum_f32(ncclSymDevArgs NCCL_GRID_CONSTANT const args) {
   ncclSymRun_AllReduce_AGxLL_R<FuncSum, float>(&args);
 }

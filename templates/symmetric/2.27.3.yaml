@@ -21,7 +21,7 @@ axes:
     LL: {}
     LLMC: {tags: [multicast]}
     ST: {}
-    STMC: {tags: [multicast]}
+    STMC: {tags: [multicast, store-multicast]}
     AGxLL_R: {}
     AGxLLMC_R: {tags: [multicast, multimem]}
     RSxLD_AGxST: {}
@@ -53,6 +53,8 @@ tags:
 
 requires:
   multimem: {when: {algo: +multimem}, cuda: "12.1", arch: 90}
+  # NCCL doesn't guard these, but its multimem_st_global stores nothing below sm_90.
+  store-multicast: {when: {algo: +store-multicast}, arch: 90, implicit: true}
   bf16: {when: {type: bf16}, cuda: "11.0"}
   fp8: {when: {type: +fp8}, cuda: "11.8", arch: 90}
   fp8-multicast: {when: {_tag: fp8-multicast}, cuda: "12.7", sms: [100a, 120a]}

@@ -6,7 +6,7 @@ vars:
 
 axes:
   algo:
-    GinHier_MCRing: {tags: [gin, multicast]}
+    GinHier_MCRing: {tags: [gin, multicast, store-multicast]}
 
 kernels:
   copies: {coll: AllGather, algo: [LL, LLMC, ST, STMC, GinHier_MCRing]}

@@ -7,7 +7,7 @@ vars:
 axes:
   algo:
     GinHier_MCRing: remove
-    RailRing_LsaSTMC: {tags: [gin, multicast]}
+    RailRing_LsaSTMC: {tags: [gin, multicast, store-multicast]}
     RailA2A_LsaLD: {tags: [gin]}
     RailA2A_LsaLDMC: {tags: [gin, multicast, multimem, load-multicast]}
 

@@ -1,13 +1,17 @@
 <#-- The end of the host's table in a steered build: which kernels steer.h must keep calls away from. -->
 <#assign lacking = rows?filter(k -> k._outcome != "runs" && k._outcome != "never-called" && !k._has("profile"))>
 <#function selector k>
-  <#return (k._exists && k._reason == "unselected")?then('"${k._selector?j_string} algo=${k.algo?j_string}"', '""')>
+  <#if !k._exists>
+    <#return '""'>
+  </#if>
+  <#return (k._reason == "unselected")?then('"${k._selector?j_string} algo=${k.algo?j_string}"', '"-"')>
 </#function>
 
 #pragma GCC visibility push(hidden)
 namespace kernelgen {
 
-// Null for a kernel that is built. Otherwise the selector that would add it, or "" if none would.
+// Null for a kernel that is built, "" for one that NCCL lacks too, and "-" for one that this build's GPUs
+// can't use. Otherwise the selector that would add it.
 const char* missingSymmetricKernel(int id, int red, int type) {
   switch (id) {
 <#list groups(lacking, "id") as sameId>

@@ -5,7 +5,7 @@ const int symmetricIds = ${vars.symmetricPrefix}KernelId_Count;
 inline bool lacksSymmetricKernel(int id, int devOp, ncclDataType_t type) {
   static std::atomic<bool> logged[symmetricIds][ncclNumDevRedOps][ncclNumTypes];
   const char* selector = missingSymmetricKernel(id, devOp, type);
-  if (selector != nullptr && *selector != '\0' && isFirstTime(logged[id][devOp][type])) {
+  if (selector != nullptr && *selector != '\0' && *selector != '-' && isFirstTime(logged[id][devOp][type])) {
     INFO(NCCL_ALL, "kernelgen: '%s' is not in this build, so another algorithm runs; "
          "add it to the selection to make it fast", selector);
   }

@@ -17,6 +17,9 @@ extern const char* const description[] = {
 <#list except as selector>
 "kernelgen build: except ${selector?j_string}",
 </#list>
+<#if filter?has_content>
+"kernelgen build: narrowed by ${filter}",
+</#if>
 nullptr};
 
 <#if steered>

@@ -32,6 +32,25 @@ class AuditTest {
     return "none";
   }
 
+  @Test
+  void findsAKernelThatOnlyNcclsHeadersEmpty() throws IOException {
+    Options ampere = Fixtures.nccl("symmetric", "2.30.7").arch("80").gpu("90");
+    assertThat(verdict(audit(ampere), "AllGather_STMC")).isEqualTo("empty");
+    assertThat(verdict(audit(ampere), "AllGather_RailRing_LsaSTMC")).isEqualTo("empty");
+    assertThat(verdict(audit(ampere), "AllGather_LLMC")).isEqualTo("none");
+    assertThat(verdict(audit(ampere.arch("90")), "AllGather_STMC")).isEqualTo("none");
+    assertThat(Fixtures.render(ampere.arch("80,100").missing("error")).get("all_gather.cu"))
+        .contains("it needs sm_90 or later");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"device, reference", "device, packed", "symmetric, reference", "symmetric, packed"})
+  void aSteeredBuildForAnOlderGpuStopsNoCallOnANewerOne(String catalog, String layout)
+      throws IOException {
+    Options ampere = Fixtures.nccl(catalog, "2.30.7").arch("80").gpu("90").layout(layout);
+    assertThat(audit(ampere.preset("training").missing("fallback")).get("faults")).isEmpty();
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

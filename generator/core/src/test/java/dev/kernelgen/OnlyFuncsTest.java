@@ -55,6 +55,7 @@ class OnlyFuncsTest {
     assertThat(Fixtures.symbols(error.missing("fallback")))
         .contains("ncclDevFunc_Reduce_Sum_f32_RING_LL");
     assertThat(Fixtures.render(error).get("device_table.cu")).doesNotContain("ncclDevFunc_Nop");
+    assertThat(Fixtures.render(error).get("host_table.cc")).contains("narrowed by ONLY_FUNCS");
     assertThat(Kernelgen.list(error, "names").messages().toString()).doesNotContain("warning");
   }
 

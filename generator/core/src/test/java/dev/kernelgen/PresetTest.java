@@ -52,6 +52,12 @@ class PresetTest {
   }
 
   @Test
+  void aMisspelledSwitchIsRefused() {
+    assertThat(refusal(nccl("device", "2.30.7").layout("packed").set("compact=of")))
+        .contains("'compact' is 'of'");
+  }
+
+  @Test
   void windowsCannotBeSteered() {
     assertThat(refusal(nccl("device", "2.30.7").os("windows").missing("fallback")))
         .contains("--missing fallback: the host code can't be steered on Windows");

@@ -46,6 +46,22 @@ class AttachSteeringIT {
   }
 
   @Test
+  void aSecondAttachSaysWhatItTakesAway() {
+    nccl.attach("--missing", "fallback", "--only", "coll=Reduce red=max", "--jobs", 2).ok();
+    String said = nccl.attach("--jobs", 4).ok().err();
+    assertThat(said).contains("no longer has --only 'coll=Reduce red=max' --missing fallback\n");
+    assertThat(said).contains("a call outside the selection will return an error");
+    assertThat(nccl.attach("--jobs", 2).ok().err()).doesNotContain("no longer");
+    assertThat(nccl.attach("--only-file", "/dev/null").exits(2).err()).contains("must be a file");
+  }
+
+  @Test
+  void onlyFuncsCannotEmptyASteeredLibrary() throws IOException {
+    nccl.attach("--except", "coll=AllReduce").ok();
+    assertThat(nccl.make("ONLY_FUNCS=Broadcast * *").exits(2).err()).contains("keeps nothing");
+  }
+
+  @Test
   void makeSteersANewAttachmentByDefault() throws IOException {
     nccl.attach().ok();
     nccl.make().ok();

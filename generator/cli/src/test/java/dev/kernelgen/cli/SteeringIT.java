@@ -175,6 +175,14 @@ class SteeringIT {
   }
 
   @Test
+  void aKernelThatTheArchitecturesLeaveOutCountsAsADifference() throws IOException {
+    SteeredHost hopper =
+        built(
+            "hopper", "2.30.7", Options.defaults().missing("fallback").layout("packed").arch("90"));
+    assertThat(hopper.run("start", "23007").out()).matches("-\\d+ 5\n");
+  }
+
+  @Test
   void hostCodeThatIsNotSteeredFailsToLink() throws IOException {
     SteeredHost host =
         SteeredHost.generate(directory.resolve("unsteered"), "2.30.7", SELECTION.missing("error"));

@@ -155,7 +155,7 @@ public record Auditor(Selection selection, Lacking lacking) {
     Reach reach = selection.reach();
     Outcome outcome = selection.outcome(kernel);
     Set<String> remarks = new LinkedHashSet<>();
-    if (outcome.reason() == Outcome.Reason.UNSELECTED) {
+    if (outcome.reason() == Outcome.Reason.UNSELECTED && kernel.exclusion().isEmpty()) {
       remarks.add("the selection drops %s; a call to one " + outcome.effect().inWords());
     } else if (outcome.reason() == Outcome.Reason.UNUSABLE) {
       reach
@@ -163,7 +163,7 @@ public record Auditor(Selection selection, Lacking lacking) {
           .ifPresent(
               gpu ->
                   remarks.add(
-                      "the packed layout leaves out %s that its PTX could serve on sm_"
+                      "the build leaves out %s that its PTX could serve on sm_"
                           + gpu
                           + "; to keep them, add "
                           + gpu

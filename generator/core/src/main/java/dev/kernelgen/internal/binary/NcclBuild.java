@@ -30,8 +30,10 @@ import java.util.stream.Stream;
  *
  * @param catalogRelease the release itself, or the nearest one that has a catalog
  * @param recorded the selection that kernelgen wrote into it, if kernelgen built it
+ * @param narrowed whether ONLY_FUNCS took more away from that selection
  */
-record NcclBuild(String release, String catalogRelease, Cuda cuda, Optional<Subset> recorded) {
+record NcclBuild(
+    String release, String catalogRelease, Cuda cuda, Optional<Subset> recorded, boolean narrowed) {
   private static final List<String> CATALOGS = List.of("device", "symmetric");
   private static final String RECORD = "kernelgen build: ";
   private static final Pattern VERSION =
@@ -56,7 +58,13 @@ record NcclBuild(String release, String catalogRelease, Cuda cuda, Optional<Subs
                     version.group(1),
                     nearest(version.group(1)),
                     Cuda.parse(version.group(2)),
-                    recorded));
+                    recorded,
+                    strings.stream().anyMatch(line -> line.startsWith(RECORD + "narrowed"))));
+  }
+
+  /** Whether the library says all that it left out. It doesn't repeat a pattern of ONLY_FUNCS. */
+  boolean recordsWholeSelection() {
+    return recorded.isPresent() && !narrowed;
   }
 
   boolean hasCatalog() {

@@ -168,7 +168,7 @@ final class NcclRows {
               "build the library for this GPU itself"));
     } else if (isTabled(NOP)) {
       return faulty(expected, image, FILTERED);
-    } else if (isTabled(STOP) && build.recorded().isEmpty()) {
+    } else if (isTabled(STOP) && !build.recordsWholeSelection()) {
       return intended(expected, Status.DROPPED);
     }
     return lacking(expected, image);

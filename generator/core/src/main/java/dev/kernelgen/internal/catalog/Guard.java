@@ -15,9 +15,12 @@ import java.util.stream.Stream;
  * @param range the lowest and the highest architecture
  * @param sms the only architectures; empty for any
  * @param expressions free-form preprocessor conditions
+ * @param implicit whether the library's own code applies some of it, so the reference output
+ *     doesn't
  */
-public record Guard(Cuda cuda, SmRange range, List<Arch> sms, List<String> expressions) {
-  public static final Guard NONE = new Guard(Cuda.ANY, SmRange.ANY, List.of(), List.of());
+public record Guard(
+    Cuda cuda, SmRange range, List<Arch> sms, List<String> expressions, boolean implicit) {
+  public static final Guard NONE = new Guard(Cuda.ANY, SmRange.ANY, List.of(), List.of(), false);
 
   public boolean isNone() {
     return cuda.code() == 0 && !needsArch() && expressions.isEmpty();
@@ -42,7 +45,8 @@ public record Guard(Cuda cuda, SmRange range, List<Arch> sms, List<String> expre
         cuda.max(other.cuda),
         range.and(other.range),
         common,
-        Stream.concat(expressions.stream(), other.expressions.stream()).distinct().toList());
+        Stream.concat(expressions.stream(), other.expressions.stream()).distinct().toList(),
+        implicit || other.implicit);
   }
 
   public boolean keepsBody(Arch compiledAs) {

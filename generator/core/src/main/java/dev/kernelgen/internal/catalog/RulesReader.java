@@ -20,7 +20,7 @@ final class RulesReader {
       Map.ofEntries(
           Map.entry("tags", List.of()),
           Map.entry("exclude", List.of("why", "launchable", "fix")),
-          Map.entry("requires", List.of("cuda", "arch", "sms", "guard")),
+          Map.entry("requires", List.of("cuda", "arch", "sms", "guard", "implicit")),
           Map.entry("aliases", List.of("to")),
           Map.entry("launchers", List.of("to")),
           Map.entry("fallbacks", List.of("to", "elsewhere")),
@@ -112,7 +112,8 @@ final class RulesReader {
         cuda(rule),
         range(rule),
         rule.list("sms", Arch::parse),
-        rule.list("guard", RulesReader::oneLine));
+        rule.list("guard", RulesReader::oneLine),
+        rule.flag("implicit"));
   }
 
   private static String oneLine(String expression) {

@@ -109,9 +109,7 @@ public final class Engine {
   }
 
   private static boolean servesAnyCall(Selection selection) {
-    return selection.inventory().rows().stream()
-        .map(selection::outcome)
-        .anyMatch(outcome -> outcome.runs() || outcome.effect() == Outcome.Effect.REDIRECTED);
+    return selection.inventory().rows().stream().map(selection::outcome).anyMatch(Outcome::runs);
   }
 
   private static KernelgenException keepsNothing(String names, Subset subset, Selection selection) {

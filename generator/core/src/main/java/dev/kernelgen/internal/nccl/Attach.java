@@ -2,6 +2,7 @@ package dev.kernelgen.internal.nccl;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.kernelgen.KernelgenException;
 import dev.kernelgen.Result;
 import dev.kernelgen.internal.catalog.Settings;
 import dev.kernelgen.internal.options.Arguments;
@@ -39,6 +40,7 @@ public final class Attach {
     Attachment attachment = new Attachment(Io.realPath(checkout));
     Diagnostics diagnostics = new Diagnostics();
     boolean again = given.given().isEmpty() && attachment.exists();
+    given.all(Option.ONLY_FILE).forEach(file -> requireStorable(Path.of(file)));
     Arguments arguments =
         again ? attachment.read() : Steering.withDefaults(attachment.root(), given, diagnostics);
     Choices choices = Choices.parse(arguments);
@@ -54,6 +56,8 @@ public final class Attach {
     builds.forEach(build -> ScriptRules.requireNoOtherStep(root, build));
     if (again) {
       diagnostics.note("kept the options of the last attach; give any option to replace them all");
+    } else if (attachment.exists()) {
+      noteDropped(attachment, given, arguments, diagnostics);
     }
     library.parts().forEach(part -> diagnostics.note(part.arrangement().summary()));
     showFaults(root, arguments, builds, library, diagnostics);
@@ -72,6 +76,42 @@ public final class Attach {
     diagnostics.note("attached " + root + "; build it with:");
     return diagnostics.result(
         builds.stream().map(build -> command(attachment, build, jobs)).collect(joining()), false);
+  }
+
+  private static void requireStorable(Path selection) {
+    if (Files.exists(selection) && !Files.isRegularFile(selection)) {
+      throw Fail.at(
+          selection,
+          "each build reads the selection again, so it must be a file",
+          "save it as one");
+    }
+  }
+
+  /** People expect a second attach to add to the first, so say what it takes away. */
+  private static void noteDropped(
+      Attachment attachment, Arguments given, Arguments now, Diagnostics diagnostics) {
+    Arguments before;
+    try {
+      before = attachment.read();
+    } catch (KernelgenException damaged) {
+      // Attaching again is how a damaged file is repaired.
+      return;
+    }
+    List<String> dropped = new ArrayList<>();
+    before
+        .given()
+        .forEach(
+            (option, values) -> {
+              if (!given.has(option) && !values.equals(now.all(option))) {
+                values.forEach(
+                    value -> dropped.add("--" + Words.spelling(option) + " " + quote(value)));
+              }
+            });
+    if (!dropped.isEmpty()) {
+      diagnostics.note(
+          "these options replace all of the last attach's, so it no longer has "
+              + String.join(" ", dropped));
+    }
   }
 
   /** Make and CMake give files different flags, so a fault may belong to only one of them. */
@@ -176,7 +216,10 @@ public final class Attach {
   }
 
   private static String quote(Path path) {
-    String text = path.toString();
+    return quote(path.toString());
+  }
+
+  private static String quote(String text) {
     return text.matches("[\\w/.+@,-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
   }
 }

@@ -50,9 +50,12 @@ public final class Steering {
         Requests.forCheckout(root, choices, diagnostics).parts().get(0).inventory().catalog();
     Optional<String> obstacle = obstacle(device, Optional.of(root), choices);
     if (obstacle.isEmpty()) {
-      return given.has(Option.MISSING)
-          ? given.plus(Option.SET, "describe=true")
-          : given.with(Option.MISSING, "error");
+      if (given.has(Option.MISSING)) {
+        return given.plus(Option.SET, "describe=true");
+      }
+      diagnostics.note(
+          "a call outside the selection will return an error; --missing fallback makes it work");
+      return given.with(Option.MISSING, "error");
     } else if (!given.has(Option.MISSING)) {
       diagnostics.warn(
           obstacle.get() + ", so a call outside the selection will stop the process",

@@ -9,6 +9,8 @@ import static dev.kernelgen.internal.render.Models.texts;
 import static java.util.stream.Collectors.joining;
 
 import dev.kernelgen.internal.catalog.Guard;
+import dev.kernelgen.internal.catalog.Rule;
+import dev.kernelgen.internal.catalog.Rules;
 import dev.kernelgen.internal.catalog.Value;
 import dev.kernelgen.internal.gpu.Arch;
 import dev.kernelgen.internal.gpu.SmRange;
@@ -95,8 +97,19 @@ final class KernelModels {
     return text(row.names().get(name));
   }
 
+  /** An implicit guard is written out only where that makes an empty kernel stop. */
+  private Guard writtenGuard(Kernel row) {
+    if (!row.guard().implicit() || selection.withoutBody() == Outcome.Effect.STOPS) {
+      return row.guard();
+    }
+    return inventory.matching(Rules::requires, row).stream()
+        .map(Rule::fact)
+        .filter(guard -> !guard.implicit())
+        .reduce(Guard.NONE, Guard::and);
+  }
+
   private @Nullable TemplateModel field(Kernel row, String key) {
-    Guard guard = row.guard();
+    Guard guard = writtenGuard(row);
     Kernel primary = inventory.primary(row);
     return switch (key) {
       case "_label" -> text(row.label());

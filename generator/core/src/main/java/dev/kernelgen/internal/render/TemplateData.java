@@ -112,6 +112,7 @@ final class TemplateData {
                   texts(selection.subset().only().stream().map(Selector::typed).toList());
               case "except" ->
                   texts(selection.subset().except().stream().map(Selector::typed).toList());
+              case "filter" -> text(selection.filter().name());
               case "presets" -> texts(Preset.namesIn(selection.subset()));
               case "release" -> text(inventory.catalog().origin().release());
               case "version" ->

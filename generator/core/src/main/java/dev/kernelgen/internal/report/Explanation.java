@@ -200,7 +200,7 @@ public final class Explanation {
   private static String pick(Rules.Pick pick) {
     List<String> parts = new ArrayList<>();
     if (!pick.gpus().equals(SmRange.ANY) || pick.cuda().code() > 0) {
-      parts.add(new Guard(pick.cuda(), pick.gpus(), List.of(), List.of()).toString());
+      parts.add(new Guard(pick.cuda(), pick.gpus(), List.of(), List.of(), false).toString());
     }
     if (!pick.needs().isEmpty()) {
       parts.add(pick.needs());

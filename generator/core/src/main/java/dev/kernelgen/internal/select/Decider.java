@@ -101,8 +101,10 @@ final class Decider {
   }
 
   private boolean canBuild(Kernel kernel) {
+    // On a later GPU, a steered host must turn away from a kernel whose guard left it no body.
+    boolean leavesOutUnusable = inventory.settings().packed() || subset.missing().steers();
     return kernel.exclusion().isEmpty()
-        && (inventory.settings().packed() ? reach.usable(kernel) : reach.hasTarget(kernel));
+        && (leavesOutUnusable ? reach.usable(kernel) : reach.hasTarget(kernel));
   }
 
   private Outcome outcome(Kernel row) {

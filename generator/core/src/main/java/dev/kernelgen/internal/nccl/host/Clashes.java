@@ -29,11 +29,23 @@ final class Clashes {
         declared
             .computeIfAbsent(declaration.name(), name -> new ArrayList<>(2))
             .add(new Placed(file.index(), declaration));
-        if (declaration.stateful() && !isConstantInEffect(declaration, file)) {
-          stateful.set(file.index());
-        }
       }
     }
+    for (SourceFile file : files) {
+      stateful.set(
+          file.index(),
+          file.declarations().all().stream()
+              .anyMatch(
+                  one -> one.stateful() && !isPrototype(one) && !isConstantInEffect(one, file)));
+    }
+  }
+
+  private boolean isPrototype(Declaration declaration) {
+    return declaration.kind() == Kind.FUNCTION
+        && !declaration.defines()
+        && declared.getOrDefault(declaration.name(), List.of()).stream()
+            .map(Placed::declaration)
+            .anyMatch(other -> other.kind() == Kind.FUNCTION && other.defines());
   }
 
   /** A variable that only its own file mentions, and only to compare with, never changes. */
@@ -92,7 +104,31 @@ final class Clashes {
     }
     return configures(earlier, later)
         .or(() -> configures(later, earlier))
-        .or(() -> systemMacroReaches(earlier, later));
+        .or(() -> systemMacroReaches(earlier, later))
+        .or(() -> configuresSystem(earlier, later))
+        .or(() -> configuresSystem(later, earlier));
+  }
+
+  /** A header of one source alone may set a macro for the system's headers, which both read. */
+  private Optional<String> configuresSystem(SourceFile one, SourceFile other) {
+    BitSet own = (BitSet) one.reach().clone();
+    own.andNot(other.reach());
+    own.clear(one.index());
+    for (int index = own.nextSetBit(0); index >= 0; index = own.nextSetBit(index + 1)) {
+      SourceFile header = files.get(index);
+      // Host code is merged only on Linux.
+      if (header.path().endsWith("windows.h")) {
+        continue;
+      }
+      for (String name : header.outline().settings()) {
+        boolean foreign = !name.startsWith("NCCL_") && mentioning(name).cardinality() == 1;
+        if (Outline.isReserved(name) || foreign) {
+          return Optional.of(
+              header.path().getFileName() + " sets " + name + " for a system header");
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   /** The guarded headers that both sources include, and all that these include in turn. */

@@ -77,6 +77,7 @@ record Declarations(List<Declaration> all, Optional<String> oddity) {
     boolean internal = anonymous || head.contains("static");
     boolean constant =
         head.contains("constexpr") || head.lastIndexOf("const") > head.lastIndexOf("*");
+    boolean holdsState = internal && tokens.contains(Skeleton.BODY_WITH_STATE);
     List<Declaration> found = new ArrayList<>();
     for (int i = 0; i < tokens.size(); i++) {
       String token = tokens.get(i);
@@ -94,14 +95,15 @@ record Declarations(List<Declaration> all, Optional<String> oddity) {
         int end = Math.max(follower + 1, Tokens.after(tokens, follower, ")") - 1);
         List<String> type = parameterTypes(tokens.subList(follower + 1, end));
         type.add(resultType(tokens.subList(0, i)));
-        boolean state = internal && tokens.contains(Skeleton.BODY_WITH_STATE);
         boolean body = BODIES.contains(at(tokens, tokens.size() - 1));
+        // With no body, it may be a variable whose initializer is in parentheses.
+        boolean state = holdsState || (internal && !body && !constant);
         found.add(new Declaration(token, Kind.FUNCTION, type, internal, body, state));
       } else if (alias && !tag && next.equals(";") && tokens.stream().noneMatch(BODIES::contains)) {
         List<String> type = withoutTags(tokens.subList(Math.min(1, i), i));
         found.add(new Declaration(token, Kind.ALIAS, type, internal, false, false));
       } else if (pointer || BODIES.contains(next) || AFTER_NAME.contains(next)) {
-        boolean state = internal && !constant && !tag && !alias;
+        boolean state = holdsState || (internal && !constant && !tag && !alias);
         boolean own = internal || (constant && !external && !tag);
         found.add(new Declaration(token, Kind.OTHER, List.of(), own, !external, state));
       }

@@ -16,6 +16,7 @@ import java.util.Set;
  * @param touched the macros that it defines or undefines
  * @param defaults those that it sets under a condition, so that a flag may set them otherwise
  * @param switches those that it sets before an include and seems not to set for its own use
+ * @param settings those that it may set for a system header, even one that is included after it
  * @param tested the names in its {@code #if} lines
  * @param mentioned every name in it
  * @param called the names that it may call as free functions
@@ -31,6 +32,7 @@ record Outline(
     Set<String> touched,
     Set<String> defaults,
     Set<String> switches,
+    Set<String> settings,
     Set<String> tested,
     Set<String> mentioned,
     Set<String> called,
@@ -72,6 +74,7 @@ record Outline(
     private final Set<String> touched = new LinkedHashSet<>();
     private final Set<String> defaults = new HashSet<>();
     private final Set<String> early = new LinkedHashSet<>();
+    private final Set<String> settings = new LinkedHashSet<>();
     private final Set<String> tested = new LinkedHashSet<>();
     private final Set<String> used = new HashSet<>();
     private final Set<String> called = new HashSet<>();
@@ -112,6 +115,7 @@ record Outline(
           .sorted()
           .forEach(name -> oddities.add("uses " + name));
       early.removeIf(name -> used.contains(name) && !isReserved(name));
+      findSettings();
       tested.remove("defined");
       used.addAll(touched);
       return new Outline(
@@ -121,6 +125,7 @@ record Outline(
           touched,
           defaults,
           early,
+          settings,
           tested,
           used,
           called,
@@ -128,6 +133,23 @@ record Outline(
           skeleton.tokens(),
           once || guards > 0,
           oddities.stream().findFirst());
+    }
+
+    private void findSettings() {
+      settings.removeIf(name -> used.contains(name) || defaults.contains(name));
+      touched.stream().filter(Outline::isReserved).forEach(settings::add);
+      macros.stream().filter(this::isUnusedSwitch).forEach(macro -> settings.add(macro.name()));
+      // A setting is a plain macro in capitals, unlike a fallback for __host__ or a helper.
+      macros.stream()
+          .filter(macro -> macro.parameters().isPresent() || macro.body().size() > 1)
+          .forEach(macro -> settings.remove(macro.name()));
+      settings.removeIf(name -> name.chars().anyMatch(Character::isLowerCase));
+      // A guard is the first macro of its file.
+      touched.stream().limit(guards).forEach(settings::remove);
+    }
+
+    private boolean isUnusedSwitch(Macro macro) {
+      return macro.body().isEmpty() && !used.contains(macro.name());
     }
 
     private void directive(String word, List<String> rest) {
@@ -179,6 +201,7 @@ record Outline(
 
     private void include(String spelling) {
       early.addAll(touched);
+      settings.addAll(spelling.startsWith("<") ? touched : Set.of());
       if (spelling.length() > 2 && (spelling.startsWith("\"") || spelling.startsWith("<"))) {
         String name = spelling.substring(1, spelling.length() - 1);
         includes.add(new Include(name, spelling.startsWith("\""), conditions.size() > guards));

@@ -29,6 +29,15 @@ class HostUnitsTest {
     header("cached.h", "static inline int next() { static int last; return ++last; }");
     header(
         "marker.h", "static void* mark = 0;~inline bool marked(void* p) { return (p == mark); }");
+    header("ids.h", "static std::atomic<int> nextId(0);");
+    header("hidden.h", "namespace { struct Ids { int next() { static int n; return n++; } }; }");
+    header("announced.h", "static int twice(int x);~#include \"bodies.h\"");
+    header("bodies.h", "static int twice(int x) { return 2 * x; }");
+    header("fast.h", "#define NDEBUG~#include <assert.h>");
+    header("quiet.h", "#include <stdio.h>~#define NDEBUG 1");
+    header("streams.h", "#define CUDA_API_PER_THREAD_DEFAULT_STREAM");
+    header("sized.h", "#define LIB_SIZE 4~#include <lib.h>");
+    header("guarded.h", "#ifndef _GUARDED_H~#define _GUARDED_H~#include <stdio.h>~int y;~#endif");
     header("private.h", "#define LIMIT 8~inline int scale(int x) { return x; }");
   }
 
@@ -58,6 +67,12 @@ class HostUnitsTest {
           `#define FAST 1~#include "tuned.h"`       | `#include "tuned.h"`
           `#include "counted.h"`                    | `#include "counted.h"`
           `#include "cached.h"`                     | `#include "cached.h"`
+          `#include "ids.h"`                        | `#include "ids.h"`
+          `#include "hidden.h"~Ids a;`              | `#include "hidden.h"~Ids b;`
+          `#include "fast.h"`                       | `#include <assert.h>`
+          `#include "quiet.h"`                      | `#include <assert.h>`
+          `#include "streams.h"`                    | int x;
+          `#include "sized.h"`                      | int x;
           `#include WHICH`                          | int x;
           void f() {                                | int x;
           """)
@@ -97,6 +112,9 @@ class HostUnitsTest {
           auto s = R"x(" { static int f;)x";           | static int f;
           `#if 1~void f(int) {~#else~void f() {~#endif~}` | int x;
           `#include "marker.h"`                        | `#include "marker.h"`
+          `#include "announced.h"`                     | `#include "announced.h"`
+          `#include "fast.h"`                          | `#include "fast.h"`
+          `#include "guarded.h"`                       | int x;
           """)
   void merges(String one, String other) {
     assertThat(merged(one, other)).hasSize(2);
@@ -156,7 +174,8 @@ class HostUnitsTest {
 
   private void header(String name, String text) {
     Fixtures.write(
-        root.resolve("src/include/" + name), ("#pragma once~" + text).replace('~', '\n'));
+        root.resolve("src/include/" + name),
+        ((text.startsWith("#ifndef") ? "" : "#pragma once~") + text).replace('~', '\n'));
   }
 
   private HostUnits units(String one, String other) {
