@@ -50,6 +50,23 @@
   <#return "if (blockIdx.x == 0 && threadIdx.x == 0) " + stop(k)>
 </#function>
 
+<#-- Whether to take the short cuts that make a packed unit compile faster. See docs/subsets.md. -->
+<#function compact>
+  <#if switches.compact && !["true", "yes", "on", "1"]?seq_contains(vars.compact?lower_case)>
+    <#return fail("the variable 'compact' is '${vars.compact}'", "set it to on or off")>
+  </#if>
+  <#return packed && switches.compact>
+</#function>
+
+<#-- Includes a header in the host's pass of nvcc, without its device code. -->
+<#macro includeAsHost header>
+// The host's pass needs only the type of the kernels' argument, so it reads this as a .cc file would.
+#pragma push_macro("__CUDACC__")
+#undef __CUDACC__
+#include "${header}"
+#pragma pop_macro("__CUDACC__")
+</#macro>
+
 <#-- A row of one of NCCL's tables of CUDA versions. -->
 <#function requirement cuda index symbol>
   <#return "  " + cuda?c?left_pad(7) + ", /*" + index?c?left_pad(4) + " " + symbol + "*/">

@@ -37,7 +37,11 @@ kernelgen_members = members=$$($2); [ "$$members" = "$$(cat $(KERNELGEN_STATE)/$
 kernelgen-device: $(DEVMANIFEST)
 	@$(call kernelgen_members,device-members,cat $<)
 
-kernelgen-host: $(LIBOBJ) $(filter-out $(DEVMANIFEST),$(DEVMANIFESTS)) \
+# The longest compiles start first: the units, and then the other sources by size.
+kernelgen_by_size = $(patsubst %.cc,$(OBJDIR)/%.o,$(shell ls -S $(wildcard $(LIBOBJ:$(OBJDIR)/%.o=%.cc))))
+kernelgen_host_order = $(if $(kernelgen_units),$(filter $(LIBOBJ),$(kernelgen_units:%.cc=$(OBJDIR)/%.o) $(kernelgen_by_size)))
+
+kernelgen-host: $(kernelgen_host_order) $(LIBOBJ) $(filter-out $(DEVMANIFEST),$(DEVMANIFESTS)) \
   $(if $(filter build binary install,$(KERNELGEN_GOALS)),$(BINOBJ) $(PARAMBINOBJ))
 	@$(call kernelgen_members,host-members,echo $(LIBOBJ))
 

@@ -12,7 +12,7 @@ vars:
   symmetricPrefix: ncclSym
   # Makes a library say what it is even under --missing stop.
   describe: false
-  # In the packed layout, stops the compiler from copying two large pieces of code. See compact.ftl.
+  # In the packed layout, gives the hints of compact.ftl, and keeps the device's headers out of the host's pass.
   compact: true
 
 # The values stand in the order of NCCL's enums, and the axes in the order of ONLY_FUNCS.

@@ -1,9 +1,6 @@
 <#-- Two hints that stop the compiler from copying large code many times. Neither changes what the code
      computes, and both come before the collectives' headers. See docs/subsets.md. -->
 <#macro hints kernels>
-  <#if !["true", "yes", "on", "1"]?seq_contains(vars.compact?lower_case)>
-    ${fail("the variable 'compact' is '${vars.compact}'", "set it to on or off")}
-  </#if>
   <#local simple = kernels?filter(k -> (k.proto!"SIMPLE") == "SIMPLE")>
   <#if simple?has_content>
 #ifdef __CUDA_ARCH__

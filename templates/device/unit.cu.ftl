@@ -5,13 +5,14 @@
   <#return "ncclFunc${k.coll}, ${k.red???then(k.red.cxx, 'FuncCopy')}, ${k.type???then(k.type.cxx, 'int8_t')}, "
       + "NCCL_ALGO_${k.algo!'RING'}, NCCL_PROTO_${k.proto!'SIMPLE'}">
 </#function>
-<#assign deviceOnly = packed && !unit.functions?filter(f -> f.specialized)?has_content>
-<#if deviceOnly>
-// This unit has no kernel for the host to launch, so the host's pass need not read the headers.
+<#assign launchers = unit.functions?filter(f -> f.specialized)>
+<#assign twoParts = c.compact() || (packed && !launchers?has_content)>
+<#if twoParts>
+// The host's pass has its own part below, so that it need not read the device's headers.
 #ifdef __CUDA_ARCH__
 </#if>
 #include "common.h"
-<#if packed && switches.compact>
+<#if c.compact()>
   <@compact.hints unit.functions?map(f -> f.kernel)/>
 </#if>
 <#list groups([unit.sample] + unit.kernels, "header") as same>
@@ -20,7 +21,7 @@
 <#if unit.sample._withoutBody == "stops">
   <@c.enableAssert/>
 </#if>
-<#list unit.functions?filter(f -> f.specialized) as f>
+<#list launchers as f>
   <#assign k = f.kernel>
   <#assign launcher = "(${k.launcherSuffix}, ${arguments(k)}, ${f.id})">
   <#if k._guarded>
@@ -51,8 +52,16 @@ DEFINE_ncclDevFunc(${k.suffix}, ${arguments(k)})
 #endif
   </#if>
 </#list>
-<#if deviceOnly>
+<#if twoParts>
 #else
+  <#list launchers>
+    <@c.includeAsHost "device.h"/>
+    <#items as f>
+#if ${c.hostTest(f.kernel)}
+__global__ void ${f.kernel.launcher}(ncclDevKernelArgs4K const) {}
+#endif
+    </#items>
+  </#list>
 // The host's copy of the function table refers to each function, though it never calls one.
   <#list unit.functions as f>
 __device__ void ${f.kernel.symbol}() {}

@@ -10,6 +10,8 @@ vars:
   argsName: args
   argsAddress: "&args"
   listType: extern void* const
+  # In the packed layout, keeps the device's headers out of the host's pass of nvcc.
+  compact: true
 
 axes:
   coll:

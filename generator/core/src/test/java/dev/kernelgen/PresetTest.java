@@ -6,6 +6,7 @@ import static dev.kernelgen.Fixtures.refusal;
 import static dev.kernelgen.Fixtures.render;
 import static dev.kernelgen.Fixtures.symbols;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -53,8 +54,10 @@ class PresetTest {
 
   @Test
   void aMisspelledSwitchIsRefused() {
-    assertThat(refusal(nccl("device", "2.30.7").layout("packed").set("compact=of")))
-        .contains("'compact' is 'of'");
+    for (String catalog : List.of("device", "symmetric")) {
+      assertThat(refusal(nccl(catalog, "2.30.7").layout("packed").set("compact=of")))
+          .contains("'compact' is 'of'");
+    }
   }
 
   @Test

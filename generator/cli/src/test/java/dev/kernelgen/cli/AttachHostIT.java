@@ -67,6 +67,17 @@ class AttachHostIT {
   }
 
   @Test
+  void theUnitsStartFirstAndThenTheLargestSource() throws IOException {
+    // A source that includes none of the checkout's headers is never merged.
+    Trees.write(nccl.root.resolve("src/brief.cc"), "int brief;\n");
+    Trees.write(nccl.root.resolve("src/long.cc"), "int lengthy;\n" + "//\n".repeat(500));
+    nccl.attach("--layout", "packed").ok();
+
+    assertThat(nccl.make("-j1").ok().out())
+        .containsMatch("(?s)kernelgen_host_00.cc.* -c long.cc.* -c flagged.cc.* -c brief.cc");
+  }
+
+  @Test
   void sourcesThatOnlyTheCompilerFindsAtOddsStillBuild() throws IOException {
     collideInASystemHeader();
     nccl.attach("--layout", "packed").ok();

@@ -12,7 +12,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The hints in a packed device unit, judged by the copies of code that nvcc then makes. */
+/** The short cuts in a packed device unit, judged by what nvcc then reads and makes. */
 class CompactCodeIT {
   private static final Options PACKED =
       Options.defaults()
@@ -38,6 +38,31 @@ class CompactCodeIT {
     assertThat(copies(ptx, "scatter")).isGreaterThan(1);
     assertThat(copies(ptx, "gather")).isGreaterThan(1);
     assertThat(copies(ptx, "unpack")).isGreaterThan(1);
+  }
+
+  @Test
+  void onlyTheDevicePassReadsDeviceCode() throws IOException {
+    Programs.require("nvcc");
+    Trees.copy(Trees.resource("stand-in-headers"), directory);
+    Trees.edit(
+        directory.resolve("device.h"),
+        "#pragma once",
+        """
+        #pragma once
+        #if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
+        #error the host's pass read device code
+        #endif
+        """);
+    Options launched = PACKED.only("coll=AllReduce red=sum type=f32 algo=RING proto=LL");
+    String compile = "nvcc -I. -arch=sm_90 -rdc=true -c gen/all_reduce_*.cu -o unit.o && nm unit.o";
+
+    Kernelgen.generate(launched, directory.resolve("gen"));
+    assertThat(Programs.run(directory, "sh", "-c", compile).ok().out())
+        .containsMatch(" T _Z\\d+ncclDevKernel_AllReduce_Sum_f32_RING_LL");
+
+    Kernelgen.generate(launched.set("compact=off"), directory.resolve("gen"));
+    assertThat(Programs.run(directory, "sh", "-c", compile + " || true").err())
+        .contains("the host's pass read device code");
   }
 
   private String compiled(Options options) throws IOException {

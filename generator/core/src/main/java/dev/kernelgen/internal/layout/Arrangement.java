@@ -12,7 +12,7 @@ import java.util.Map;
 /** A selection laid out in units: what every command reads. */
 public record Arrangement(Selection selection, List<Unit> units, Costs costs, int jobs) {
   /** How many times its fixed cost a unit is filled to, where nothing calls for a finer cut. */
-  private static final double WORTH_A_UNIT = 4;
+  private static final double WORTH_A_UNIT = 5;
 
   /** Lays out catalogs that are built together. */
   public static List<Arrangement> of(List<Selection> selections, Budget given) {
