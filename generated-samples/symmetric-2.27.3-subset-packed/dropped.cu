@@ -1,4 +1,11 @@
 // These kernels are not in this build. Each keeps its slot, and stops with a message.
+#ifndef __CUDA_ARCH__
+// The host's pass needs only the type of the kernels' argument, so it reads this as a .cc file would.
+#pragma push_macro("__CUDACC__")
+#undef __CUDACC__
+#include "symmetric.h"
+#pragma pop_macro("__CUDACC__")
+#endif
 #include "symmetric.h"
 #undef NDEBUG
 #include <assert.h>

@@ -1,3 +1,5 @@
+// The host's pass has its own part below, so that it need not read the device's headers.
+#ifdef __CUDA_ARCH__
 #include "symmetric.h"
 #include "symmetric/kernel.cuh"
 #include "symmetric/all_gather.cuh"
@@ -163,4 +165,86 @@ __global__ void ncclSymDevKernel_ReduceScatter_LD_sum_f16(ncclSymDevArgs NCCL_GR
       if (blockIdx.x == 0 && threadIdx.x == 0) assert(!"kernelgen: 'coll=ReduceScatter red=sum type=bf16' chose a kernel that was not compiled for this GPU; it needs sm_90 or later");
     #endif
   }
+#endif
+#else
+// The host's pass needs only the type of the kernels' argument, so it reads this as a .cc file would.
+#pragma push_macro("__CUDACC__")
+#undef __CUDACC__
+#include "symmetric.h"
+#pragma pop_macro("__CUDACC__")
+#if CUDART_VERSION >= 0
+__global__ void ncclSymDevKernel_AllGather_LL(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 0
+__global__ void ncclSymDevKernel_AllGather_LLMC(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 0
+__global__ void ncclSymDevKernel_AllGather_ST(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 0
+__global__ void ncclSymDevKernel_AllGather_STMC(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 0
+__global__ void ncclSymDevKernel_AllReduce_AGxLL_R_sum_f32(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 12010
+__global__ void ncclSymDevKernel_AllReduce_AGxLLMC_R_sum_f32(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 0
+__global__ void ncclSymDevKernel_AllReduce_RSxLD_AGxST_sum_f32(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 12010
+__global__ void ncclSymDevKernel_AllReduce_RSxLDMC_AGxSTMC_sum_f32(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 0
+__global__ void ncclSymDevKernel_ReduceScatter_LL_sum_f32(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 0
+__global__ void ncclSymDevKernel_ReduceScatter_LD_sum_f32(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 12010
+__global__ void ncclSymDevKernel_ReduceScatter_LDMC_sum_f32(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 0
+__global__ void ncclSymDevKernel_AllReduce_AGxLL_R_sum_f16(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 12010
+__global__ void ncclSymDevKernel_AllReduce_AGxLLMC_R_sum_f16(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 0
+__global__ void ncclSymDevKernel_AllReduce_RSxLD_AGxST_sum_f16(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 12010
+__global__ void ncclSymDevKernel_AllReduce_RSxLDMC_AGxSTMC_sum_f16(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 0
+__global__ void ncclSymDevKernel_ReduceScatter_LL_sum_f16(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 0
+__global__ void ncclSymDevKernel_ReduceScatter_LD_sum_f16(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 12010
+__global__ void ncclSymDevKernel_ReduceScatter_LDMC_sum_f16(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 11000
+__global__ void ncclSymDevKernel_AllReduce_AGxLL_R_sum_bf16(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 12010
+__global__ void ncclSymDevKernel_AllReduce_AGxLLMC_R_sum_bf16(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 11000
+__global__ void ncclSymDevKernel_AllReduce_RSxLD_AGxST_sum_bf16(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 12010
+__global__ void ncclSymDevKernel_AllReduce_RSxLDMC_AGxSTMC_sum_bf16(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 11000
+__global__ void ncclSymDevKernel_ReduceScatter_LL_sum_bf16(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 11000
+__global__ void ncclSymDevKernel_ReduceScatter_LD_sum_bf16(ncclSymDevArgs const) {}
+#endif
+#if CUDART_VERSION >= 12010
+__global__ void ncclSymDevKernel_ReduceScatter_LDMC_sum_bf16(ncclSymDevArgs const) {}
+#endif
 #endif

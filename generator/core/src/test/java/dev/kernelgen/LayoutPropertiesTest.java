@@ -95,26 +95,32 @@ class LayoutPropertiesTest {
     return Pattern.compile(pattern).matcher(text).results().map(result -> result.group(1)).toList();
   }
 
+  /** The kernels that one of nvcc's passes finds in a unit, which may have a part for each. */
+  private static Stream<String> definedIn(String unit, boolean hostPass) {
+    String[] parts = unit.split("#else\n// The host's pass", -1);
+    return found("__global__ void (\\w+)\\(.*\\{", parts[hostPass ? parts.length - 1 : 0]).stream();
+  }
+
   @ParameterizedTest
   @MethodSource("seeds")
   void everySymmetricKernelIsDefinedOnceAndCompiled(int seed) {
     Draw draw = Draw.of("symmetric", seed);
     SortedMap<String, String> files = Fixtures.render(draw.options());
     List<String> compiled = List.of(found("%.o,(.*)\\)", files.get("rules.mk")).get(0).split(" "));
-    String definition = "__global__ void (\\w+)\\(.*\\{";
     List<String> slots =
         found("\\(void\\*\\)(\\w+),", files.get(compiled.get(compiled.size() - 1)));
     List<String> real =
         compiled.stream()
             .filter(name -> !name.equals("dropped.cu"))
-            .flatMap(name -> found(definition, files.get(name)).stream())
+            .flatMap(name -> definedIn(files.get(name), false))
             .toList();
     List<String> selected = slots.stream().filter(draw::selects).toList();
 
     assertThat(slots.size()).isAtLeast(39);
-    assertThat(
-            compiled.stream().flatMap(name -> found(definition, files.get(name)).stream()).toList())
-        .containsExactlyElementsIn(slots);
+    for (boolean hostPass : List.of(false, true)) {
+      assertThat(compiled.stream().flatMap(name -> definedIn(files.get(name), hostPass)).toList())
+          .containsExactlyElementsIn(slots);
+    }
     assertThat(real).containsExactlyElementsIn(Fixtures.symbols(draw.options()));
     assertThat(selected).containsAtLeastElementsIn(real);
     assertThat(real)
