@@ -6,8 +6,7 @@
       + "NCCL_ALGO_${k.algo!'RING'}, NCCL_PROTO_${k.proto!'SIMPLE'}">
 </#function>
 <#assign launchers = unit.functions?filter(f -> f.specialized)>
-<#assign twoParts = c.compact() || (packed && !launchers?has_content)>
-<#if twoParts>
+<#if c.compact()>
 // The host's pass has its own part below, so that it need not read the device's headers.
 #ifdef __CUDA_ARCH__
 </#if>
@@ -52,7 +51,7 @@ DEFINE_ncclDevFunc(${k.suffix}, ${arguments(k)})
 #endif
   </#if>
 </#list>
-<#if twoParts>
+<#if c.compact()>
 #else
   <#list launchers>
     <@c.includeAsHost "device.h"/>

@@ -65,6 +65,22 @@ class CompactCodeIT {
         .contains("the host's pass read device code");
   }
 
+  @Test
+  void withoutTheShortCutsAForksHeaderMayDefineADeviceVariable() throws IOException {
+    Programs.require("nvcc");
+    Trees.copy(Trees.resource("stand-in-headers"), directory);
+    Trees.edit(
+        directory.resolve("device.h"),
+        "#pragma once",
+        "#pragma once\ninline __device__ int forkCounter;");
+    // This unit has device functions alone, and no kernel for the host to launch.
+    Kernelgen.generate(PACKED.set("compact=off"), directory.resolve("gen"));
+    String compile =
+        "! grep DEFINE_ncclDevKernel gen/all_reduce_*.cu"
+            + " && nvcc -I. -arch=sm_90 -rdc=true -c gen/all_reduce_*.cu -o unit.o && nm unit.o";
+    assertThat(Programs.run(directory, "sh", "-c", compile).ok().out()).contains("forkCounter");
+  }
+
   private String compiled(Options options) throws IOException {
     Programs.require("nvcc");
     Trees.copy(Trees.resource("stand-in-headers"), directory);
