@@ -9,6 +9,7 @@ import dev.kernelgen.cli.support.Trees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -20,7 +21,16 @@ class CompactCodeIT {
           .layout("packed")
           .only("coll=AllReduce red=sum type=f32 algo=NVLS");
 
+  private static final String COMPILE_AND_LIST =
+      "nvcc -I. -arch=sm_90 -rdc=true -c gen/all_reduce_*.cu -o unit.o && nm unit.o";
+
   @TempDir Path directory;
+
+  @BeforeEach
+  void copyHeaders() throws IOException {
+    Programs.require("nvcc");
+    Trees.copy(Trees.resource("stand-in-headers"), directory);
+  }
 
   @Test
   void aPeerLoopAndTheUnpackingAreCompiledOnce() throws IOException {
@@ -42,8 +52,6 @@ class CompactCodeIT {
 
   @Test
   void onlyTheDevicePassReadsDeviceCode() throws IOException {
-    Programs.require("nvcc");
-    Trees.copy(Trees.resource("stand-in-headers"), directory);
     Trees.edit(
         directory.resolve("device.h"),
         "#pragma once",
@@ -54,36 +62,29 @@ class CompactCodeIT {
         #endif
         """);
     Options launched = PACKED.only("coll=AllReduce red=sum type=f32 algo=RING proto=LL");
-    String compile = "nvcc -I. -arch=sm_90 -rdc=true -c gen/all_reduce_*.cu -o unit.o && nm unit.o";
 
     Kernelgen.generate(launched, directory.resolve("gen"));
-    assertThat(Programs.run(directory, "sh", "-c", compile).ok().out())
+    assertThat(Programs.run(directory, "sh", "-c", COMPILE_AND_LIST).ok().out())
         .containsMatch(" T _Z\\d+ncclDevKernel_AllReduce_Sum_f32_RING_LL");
 
     Kernelgen.generate(launched.set("compact=off"), directory.resolve("gen"));
-    assertThat(Programs.run(directory, "sh", "-c", compile + " || true").err())
+    assertThat(Programs.run(directory, "sh", "-c", COMPILE_AND_LIST + " || true").err())
         .contains("the host's pass read device code");
   }
 
   @Test
   void withoutTheShortCutsAForksHeaderMayDefineADeviceVariable() throws IOException {
-    Programs.require("nvcc");
-    Trees.copy(Trees.resource("stand-in-headers"), directory);
     Trees.edit(
         directory.resolve("device.h"),
         "#pragma once",
         "#pragma once\ninline __device__ int forkCounter;");
     // This unit has device functions alone, and no kernel for the host to launch.
     Kernelgen.generate(PACKED.set("compact=off"), directory.resolve("gen"));
-    String compile =
-        "! grep DEFINE_ncclDevKernel gen/all_reduce_*.cu"
-            + " && nvcc -I. -arch=sm_90 -rdc=true -c gen/all_reduce_*.cu -o unit.o && nm unit.o";
+    String compile = "! grep DEFINE_ncclDevKernel gen/all_reduce_*.cu && " + COMPILE_AND_LIST;
     assertThat(Programs.run(directory, "sh", "-c", compile).ok().out()).contains("forkCounter");
   }
 
   private String compiled(Options options) throws IOException {
-    Programs.require("nvcc");
-    Trees.copy(Trees.resource("stand-in-headers"), directory);
     Kernelgen.generate(options, directory.resolve("gen"));
     Programs.run(
             directory,
