@@ -8,6 +8,7 @@ include Makefile
 
 kernelgen_threaded := $(addprefix $(OBJDIR)/,$(shell cat $(KERNELGEN_STATE)/threaded 2>/dev/null))
 $(kernelgen_threaded): private override NVCC += --threads 2
+$(KERNELGEN_WRITTEN:=.o): private override NVCC += -MMD -MP -MF $(@:.o=.d) -MT $@
 
 ifneq ($(OBJDIR),$(KERNELGEN_OBJECTS))
 $(error kernelgen: this Makefile builds in $(OBJDIR), not in $(KERNELGEN_OBJECTS) as NCCL's does; detach, and call 'kernelgen generate' from it)

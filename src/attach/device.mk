@@ -6,11 +6,15 @@ BUILDDIR ?= $(abspath ../../build)
 export KERNELGEN_OBJECTS := $(BUILDDIR)/obj/device
 export KERNELGEN_ONLY_FUNCS := $(if $(filter undefined,$(origin ONLY_FUNCS)),$(value KERNELGEN_LAST_ONLY_FUNCS),$(value ONLY_FUNCS))
 
+# These sources are not generated. NCCL lists their headers in a pass of its own, and their long compiles
+# then start after all the others. So -o turns that pass off, and compile.mk has the compiler write the list.
+export KERNELGEN_WRITTEN := $(addprefix $(KERNELGEN_OBJECTS)/,common.cu onerank.cu)
+
 # NCCL's rules for the two directories run its scripts, and its objects depend on their times.
 # -o turns off both. The scripts are named too, since make looks through an intermediate target.
 compile = $(MAKE) --no-print-directory -f $(KERNELGEN_HOME)/compile.mk \
   -o $(KERNELGEN_OBJECTS)/gensrc -o $(KERNELGEN_OBJECTS)/gensrc/symmetric \
-  -o generate.py -o symmetric/generate.py
+  -o generate.py -o symmetric/generate.py $(KERNELGEN_WRITTEN:%=-o %.d)
 
 # src.mk says in KERNELGEN_DONE which steps it has taken already.
 .PHONY: kernelgen-build $(MAKECMDGOALS)

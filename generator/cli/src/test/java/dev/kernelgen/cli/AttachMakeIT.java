@@ -63,6 +63,19 @@ class AttachMakeIT {
   }
 
   @Test
+  void aSourceThatIsNotGeneratedIsReadOnceAndStillFollowsItsHeaders() throws IOException {
+    nccl.attach("--layout", "packed").ok();
+    assertThat(nccl.make().ok().out()).doesNotContain("Dependencies");
+    assertThat(nccl.compiled()).contains("common.cu");
+
+    for (String edited : List.of("common.cu", "common.h")) {
+      nccl.run("touch", "src/device/" + edited).ok();
+      assertThat(nccl.make().ok().out()).doesNotContain("Dependencies");
+      assertThat(nccl.compiled()).contains("common.cu");
+    }
+  }
+
+  @Test
   void followsOnlyFuncsAndTheArchitecturesWithNoClean() throws IOException {
     nccl.attach("--arch", "90-real").ok();
     nccl.make("ONLY_FUNCS=SendRecv").ok();

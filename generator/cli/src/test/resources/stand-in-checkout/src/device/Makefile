@@ -24,8 +24,12 @@ $(OBJDIR)/gensrc/symmetric/rules.mk: $(OBJDIR)/gensrc/symmetric ;
 
 LIB_OBJS = $(OBJDIR)/common.cu.o $(LIB_OBJS_GEN) $(LIB_OBJS_SYM_GEN)
 
-$(OBJDIR)/common.cu.o: common.cu common.h
+$(OBJDIR)/%.o: % $(OBJDIR)/%.d
 	$(call COMPILE,$@,$<)
+
+$(OBJDIR)/%.d: %
+	@echo Dependencies $<
+	mkdir -p $(@D) && echo "$(@:.d=.o) $@: common.h" >$@
 
 $(OBJDIR)/genobj/%.o: $(OBJDIR)/gensrc $(OBJDIR)/genobj/%.d
 	$(call COMPILE,$@,$(OBJDIR)/gensrc/$*)
@@ -39,7 +43,7 @@ $(OBJDIR)/genobj/%.d: $(OBJDIR)/gensrc/%
 $(OBJDIR)/manifest: $(LIB_OBJS)
 	echo $^ >$@
 
--include $(wildcard $(OBJDIR)/genobj/*.d $(OBJDIR)/genobj/symmetric/*.d)
+-include $(wildcard $(OBJDIR)/*.d $(OBJDIR)/genobj/*.d $(OBJDIR)/genobj/symmetric/*.d)
 
 .PHONY: clean
 clean:
