@@ -215,7 +215,7 @@ class AttachMakeIT {
     Programs.kernelgen(nccl.home, "detach", nccl.root).ok();
 
     assertThat(nccl.gitStatus()).isEqualTo("?? build/\n");
-    nccl.make().ok();
+    assertThat(nccl.make().ok().out()).contains("Dependencies common.cu");
     assertThat(nccl.library()).isEqualTo(stock);
     assertThat(nccl.compiled()).contains("common.cu");
     assertThat(Programs.kernelgen(nccl.home, "detach", nccl.root).ok().err())

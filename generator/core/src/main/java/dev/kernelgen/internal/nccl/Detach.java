@@ -83,10 +83,11 @@ public final class Detach {
   /** Leaves a build directory so that a stock build generates and compiles everything afresh. */
   private static void release(Path objects) throws IOException {
     Path state = objects.resolve(Refresh.STATE);
-    // NCCL's own device sources may have been compiled for attach's architectures.
+    // NCCL's own device sources may have been compiled for attach's architectures, and the header
+    // lists that the compiler wrote for them are not in the form that NCCL's rules keep up to date.
     try (Stream<Path> listing = Files.list(objects)) {
-      for (Path object : listing.filter(file -> file.toString().endsWith(".o")).toList()) {
-        Files.setLastModifiedTime(object, Refresh.LONG_AGO);
+      for (Path made : listing.filter(file -> file.toString().matches("(?s).*\\.[od]")).toList()) {
+        Files.setLastModifiedTime(made, Refresh.LONG_AGO);
       }
     }
     // NCCL's build takes a directory that exists as generated, and 2.27's script dies on a nested
