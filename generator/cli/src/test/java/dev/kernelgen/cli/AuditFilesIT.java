@@ -197,6 +197,8 @@ class AuditFilesIT {
     assertThat(verdicts(filtered, 90))
         .containsAtLeast(
             "ncclDevFunc_SendRecv", "ok", "ncclSymkDevKernel_AllGather_STMC", "empty!");
+    // Reading that PTX leaves the file's sizes as they are.
+    assertThat(filtered.get("sizes")).isEqualTo(audit("filtered.so", "80").get("sizes"));
     JsonNode recorded = audit("recorded.so", "80");
     assertThat(verdicts(recorded, 80))
         .containsEntry("ncclDevFunc_AllReduce_Sum_f32_RING_LL", "dropped");

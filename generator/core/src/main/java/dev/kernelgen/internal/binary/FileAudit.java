@@ -91,9 +91,9 @@ record FileAudit(Binary binary, Map<String, String> names, Judge judge, List<Int
             binary.images(),
             sizes(binary.pieces().stream(), piece -> piece.image().toString(), Piece::size),
             sizes(
-                binary.copies().values().stream(),
-                copies -> family(name(copies.get(0).name())),
-                copies -> copies.stream().mapToLong(Routine::size).sum()));
+                binary.pieces().stream().flatMap(piece -> piece.routines().stream()),
+                routine -> family(name(routine.name())),
+                Routine::size));
     return new Audit(
         subject, gpus, rows, Stream.concat(ownNotes.stream(), notes(rows)).toList(), assumed);
   }
