@@ -23,8 +23,8 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
     <kernelgen.root>${maven.multiModuleProjectDirectory}</kernelgen.root>
-    <!-- Two test classes run at a time, so no core is free for compiling or collecting beside them. -->
-    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
+    <!-- Two test classes run at a time, so no core is free for collecting beside them. -->
+    <test.jvm>-XX:+UseSerialGC -Xmn256m</test.jvm>
 
     <diffutils.version>4.16</diffutils.version>
     <freemarker.version>2.3.34</freemarker.version>
@@ -107,7 +107,10 @@
           <version>3.5.4</version>
           <configuration>
             <forkCount>2</forkCount>
-            <argLine>${test.jvm}</argLine>
+            <!-- The long ring tests start first, and short ones come last, so both forks end together. -->
+            <runOrder>reversealphabetical</runOrder>
+            <!-- These tests wait for other programs, so optimising their own code gains nothing. -->
+            <argLine>${test.jvm} -XX:TieredStopAtLevel=1</argLine>
             <systemPropertyVariables>
               <kernelgen.root>${kernelgen.root}</kernelgen.root>
             </systemPropertyVariables>

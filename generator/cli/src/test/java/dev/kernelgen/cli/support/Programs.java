@@ -8,9 +8,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
@@ -43,26 +41,7 @@ public final class Programs {
 
   /** Runs the packaged jar. Only {@code *IT} classes have it. */
   public static Run kernelgen(Path directory, Object... args) {
-    List<Object> command = new ArrayList<>(java("-XX:SharedArchiveFile=" + LoadedClasses.ARCHIVE));
-    command.addAll(List.of(args));
-    return run(directory, command.toArray());
-  }
-
-  private static List<Object> java(String option) {
-    return List.of(JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", option, "-jar", JAR);
-  }
-
-  /** Loading classes is half of a short run, and the tests make hundreds of them. */
-  private static final class LoadedClasses {
-    static final Path ARCHIVE =
-        JAR.resolveSibling("classes-" + ProcessHandle.current().pid() + ".jsa");
-
-    static {
-      List<Object> command = new ArrayList<>(java("-XX:ArchiveClassesAtExit=" + ARCHIVE));
-      command.addAll(List.of("list", "--format", "files", "--layout", "packed"));
-      run(ROOT, command.toArray()).ok();
-      ARCHIVE.toFile().deleteOnExit();
-    }
+    return run(directory, QuickJava.command(QuickJava.OPTIONS, args));
   }
 
   public static Run run(Path directory, Object... command) {

@@ -39,15 +39,26 @@ public final class StandIn {
 
   /** Makes the builds' Java run a shell command before it starts. */
   public void java(String before) throws IOException {
+    String script =
+        """
+        #!/bin/sh
+        if [ "$1" = -fullversion ]; then exec '%1$s' "$@"; fi
+        echo start >>'%2$s/java.log'
+        %3$s
+        # An exact copy of the packaged jar starts faster under the original's name.
+        quick=
+        for word; do
+          shift
+          if [ "${word##*.}" = jar ] && cmp -s "$word" '%4$s'; then word='%4$s' quick=yes; fi
+          set -- "$@" "$word"
+        done
+        if [ "$quick" ]; then set -- '%5$s' -XX:+UseSerialGC "$@"; fi
+        exec '%1$s' "$@"
+        """;
+    String options = String.join("' '", QuickJava.OPTIONS);
     Trees.write(
             home.resolve("jdk/bin/java"),
-            "#!/bin/sh\nif [ \"$1\" != -fullversion ]; then echo start >>'"
-                + home
-                + "/java.log'; "
-                + before
-                + "\nfi\nexec '"
-                + Programs.JAVA
-                + "' \"$@\"\n")
+            script.formatted(Programs.JAVA, home, before, Programs.JAR, options))
         .toFile()
         .setExecutable(true);
   }
