@@ -41,7 +41,7 @@ public final class Programs {
 
   /** Runs the packaged jar. Only {@code *IT} classes have it. */
   public static Run kernelgen(Path directory, Object... args) {
-    return run(directory, QuickJava.command(QuickJava.OPTIONS, args));
+    return run(directory, QuickJava.command(args));
   }
 
   public static Run run(Path directory, Object... command) {

@@ -52,7 +52,7 @@ public final class StandIn {
           if [ "${word##*.}" = jar ] && cmp -s "$word" '%4$s'; then word='%4$s' quick=yes; fi
           set -- "$@" "$word"
         done
-        if [ "$quick" ]; then set -- '%5$s' -XX:+UseSerialGC "$@"; fi
+        if [ "$quick" ]; then set -- '%5$s' "$@"; fi
         exec '%1$s' "$@"
         """;
     String options = String.join("' '", QuickJava.OPTIONS);
