@@ -6,7 +6,7 @@
 
   <groupId>dev.kernelgen</groupId>
   <artifactId>kernelgen-parent</artifactId>
-  <version>0.1.0</version>
+  <version>${revision}</version>
   <packaging>pom</packaging>
 
   <name>kernelgen</name>
@@ -19,6 +19,9 @@
   </licenses>
 
   <properties>
+    <!-- The release's version. The modules, the jar and the wheel all take it from here. -->
+    <revision>0.2.0</revision>
+
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <maven.compiler.release>17</maven.compiler.release>
@@ -112,6 +115,7 @@
             <!-- These tests wait for other programs, so optimising their own code gains nothing. -->
             <argLine>${test.jvm} -XX:TieredStopAtLevel=1</argLine>
             <systemPropertyVariables>
+              <kernelgen.version>${project.version}</kernelgen.version>
               <kernelgen.root>${kernelgen.root}</kernelgen.root>
             </systemPropertyVariables>
           </configuration>
@@ -138,6 +142,27 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <!-- Maven 3 installs a POM as it is written, and a consumer can't resolve ${revision}. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>flatten-maven-plugin</artifactId>
+        <version>1.7.3</version>
+        <configuration>
+          <flattenMode>resolveCiFriendliesOnly</flattenMode>
+          <updatePomFile>true</updatePomFile>
+          <outputDirectory>${project.build.directory}</outputDirectory>
+        </configuration>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>flatten</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.kernelgen</groupId>
     <artifactId>kernelgen-parent</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 

@@ -7,7 +7,7 @@
   <parent>
     <groupId>dev.kernelgen</groupId>
     <artifactId>kernelgen-parent</artifactId>
-    <version>0.1.0</version>
+    <version>${revision}</version>
     <relativePath>../../pom.xml</relativePath>
   </parent>
 
@@ -85,11 +85,6 @@
       </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
-        <configuration>
-          <systemPropertyVariables>
-            <kernelgen.version>${project.version}</kernelgen.version>
-          </systemPropertyVariables>
-        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -29,7 +29,7 @@ else:
 
 ROOT = Path(__file__).resolve().parents[3]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-VERSION = ElementTree.parse(ROOT / "pom.xml").findtext("{*}version", "").replace("-SNAPSHOT", ".dev0")
+VERSION = ElementTree.parse(ROOT / "pom.xml").findtext("{*}properties/{*}revision", "").replace("-SNAPSHOT", ".dev0")
 STEM = f"kernelgen-{VERSION}"
 
 TOOL = "kernelgen/tool"

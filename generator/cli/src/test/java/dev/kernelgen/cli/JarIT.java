@@ -101,7 +101,7 @@ class JarIT {
   void describesItself() throws IOException {
     Programs.require("bash");
     assertThat(Programs.kernelgen(directory, "--version").ok().out())
-        .matches("kernelgen \\d+\\.\\d+\\.\\d+\n");
+        .isEqualTo("kernelgen " + System.getProperty("kernelgen.version") + "\n");
     assertThat(Programs.kernelgen(directory, "--help").ok().out())
         .containsMatch("(?s)generate.*audit.*plan");
     assertThat(Programs.kernelgen(directory, "attach", "--help").ok().out())
