@@ -55,6 +55,21 @@ class GeneratedSamplesTest {
                 "ring_device_table.cu",
                 "ring_kernels.cmake")),
         new Sample(
+            "instantiate-subset",
+            Options.defaults()
+                .catalog(
+                    Fixtures.ROOT
+                        .resolve("generator/cli/src/test/resources/instantiate/catalog.yaml")
+                        .toString())
+                .only("type=f32,f64")
+                .missing("fallback"),
+            List.of(
+                "k_type_f32_hdim_64_causal_true.cu",
+                "k_extern.h",
+                "k_stubs.cu",
+                "k_dispatch.h",
+                "k_dispatch.cu")),
+        new Sample(
             "starter",
             Options.defaults()
                 .catalog(Fixtures.ROOT.resolve("src/starter/catalog.yaml").toString()),
