@@ -52,7 +52,7 @@ final class Audits {
             .orElse(Accepted.NONE);
     List<Audit> audits = audit(paths);
     if (toWrite.isPresent()) {
-      Accepted.write(toWrite.get(), audits);
+      Accepted.update(toWrite.get(), audits, given.has(Option.WITHOUT));
       diagnostics.note("wrote " + toWrite.get() + "; pass it as --accept from now on");
       accepted = Accepted.read(toWrite.get());
     }

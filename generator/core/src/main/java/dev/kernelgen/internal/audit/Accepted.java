@@ -1,6 +1,7 @@
 package dev.kernelgen.internal.audit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.kernelgen.KernelgenException;
@@ -34,6 +35,7 @@ public final class Accepted {
       "# Known faults, for 'kernelgen audit --accept'. A line is: VERDICT GPUS KERNEL\n";
   private static final Pattern ENTRY =
       Pattern.compile("(?i)(empty|absent|stops|no[- ]image)\\s+([\\w.,]+)\\s+(\\S.*)");
+  private static final Pattern COMMENT = Pattern.compile("(^|\\s)#(\\s.*|$)|^\\s*#.*");
   private static final int MAX_PATTERNS = 1000;
   private static final int STALE_SHOWN = 5;
 
@@ -68,15 +70,15 @@ public final class Accepted {
   }
 
   public static Accepted read(Path file) {
+    return parse(file, Io.read(file));
+  }
+
+  private static Accepted parse(Path file, String text) {
     List<Entry> entries = new ArrayList<>();
-    List<String> lines = Io.read(file).lines().toList();
+    List<String> lines = text.lines().toList();
     for (int number = 1; number <= lines.size(); number++) {
       String line =
-          lines
-              .get(number - 1)
-              .replace('\u00a0', ' ')
-              .replaceFirst("(^|\\s)#(\\s.*|$)|^\\s*#.*", "")
-              .strip();
+          COMMENT.matcher(lines.get(number - 1).replace('\u00a0', ' ')).replaceFirst("").strip();
       if (!line.isEmpty() && !Words.lower(line).replaceAll("\\s+", " ").equals(VERSION)) {
         entries.addAll(entries(file + ":" + number, number, line));
       }
@@ -108,37 +110,101 @@ public final class Accepted {
     }
   }
 
-  /** Writes every fault of some audits to a file that is new, or is such a list already. */
-  public static void write(Path file, List<Audit> audits) {
-    if (Files.exists(file) && !isList(file)) {
-      throw Fail.at(file, "it exists, and is not a list of accepted faults", "name another file");
+  /**
+   * Brings a new file, or such a list, up to date with some audits. It adds the faults that no
+   * entry covers, and removes only entries whose kernel and GPU were audited. All else stays as it
+   * is.
+   *
+   * @param lacking whether {@code --without} hid some faults, so that their entries must stay
+   */
+  public static void update(Path file, List<Audit> audits, boolean lacking) {
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw notAList(file);
     }
-    Set<String> lines = new TreeSet<>();
-    for (Audit audit : audits) {
-      for (Audit.Fault fault : audit.faults()) {
-        String gpus = fault.gpus().stream().map(String::valueOf).collect(joining(","));
-        String verdict = Words.spelling(fault.diagnosis().verdict());
-        fault.symbols().forEach(symbol -> lines.add(verdict + " " + gpus + " " + symbol + "\n"));
-      }
+    Io.edit(
+        file, text -> updated(file, text.isBlank() ? HEADING + VERSION : text, audits, lacking));
+  }
+
+  private static String updated(Path file, String old, List<Audit> audits, boolean lacking) {
+    Accepted known;
+    try {
+      known = parse(file, old);
+    } catch (KernelgenException e) {
+      throw Fail.because(e.getMessage() + ", or name another file", "");
     }
-    String text = HEADING + VERSION + "\n" + String.join("", lines);
+    if (known.entries.isEmpty()
+        && old.lines().map(String::strip).noneMatch(VERSION::equalsIgnoreCase)) {
+      throw notAList(file);
+    }
+    Set<Entry> mended = known.mended(audits, lacking);
+    Map<Integer, List<Entry>> byLine = known.entries.stream().collect(groupingBy(Entry::line));
+    List<String> lines = old.lines().toList();
+    StringBuilder kept = new StringBuilder();
+    for (int number = 1; number <= lines.size(); number++) {
+      kept.append(without(mended, lines.get(number - 1), byLine.getOrDefault(number, List.of())));
+    }
+    String text = kept + String.join("", known.linesForNewFaults(audits));
     if (text.getBytes(UTF_8).length > Io.MAX_BYTES) {
       throw Fail.at(
           file,
           "these faults would fill more than the limit of 16 MiB",
           "audit fewer GPUs, or write lines such as 'no-image 90 *sm100*' yourself");
     }
-    Io.replace(file.toAbsolutePath(), text);
+    return text;
   }
 
-  private static boolean isList(Path file) {
-    try {
-      return !read(file).entries.isEmpty()
-          || Io.read(file).isBlank()
-          || Io.read(file).lines().anyMatch(VERSION::equals);
-    } catch (KernelgenException notOurs) {
-      return false;
+  private static KernelgenException notAList(Path file) {
+    return Fail.at(file, "it exists, and is not a list of accepted faults", "name another file");
+  }
+
+  /** The entries whose kernel was audited on their GPU, and no longer has their fault there. */
+  private Set<Entry> mended(List<Audit> audits, boolean lacking) {
+    Set<Entry> judged = new HashSet<>();
+    Set<Entry> standing = new HashSet<>();
+    for (Audit.Row row : audits.stream().flatMap(audit -> audit.rows().stream()).toList()) {
+      for (Entry entry : byKernel.getOrDefault(row.symbol(), List.of())) {
+        for (Audit.Cell cell : row.cells()) {
+          if (cell.gpu() == entry.gpu) {
+            boolean stands =
+                cell.status() == entry.verdict && (cell.fault().isPresent() || lacking);
+            (stands ? standing : judged).add(entry);
+          }
+        }
+      }
     }
+    judged.removeAll(standing);
+    return judged;
+  }
+
+  /** A line, with its end, without the GPUs of mended entries. Its comment outlives them all. */
+  private static String without(Set<Entry> mended, String line, List<Entry> entries) {
+    List<Entry> left = entries.stream().filter(entry -> !mended.contains(entry)).toList();
+    if (left.size() == entries.size()) {
+      return line + "\n";
+    }
+    Matcher found = COMMENT.matcher(line.replace('\u00a0', ' '));
+    String comment = found.find() ? line.substring(found.start()) : "";
+    if (left.isEmpty()) {
+      return comment.isEmpty() ? "" : comment.strip() + "\n";
+    }
+    Entry first = left.get(0);
+    return line(first.verdict, left.stream().map(Entry::gpu).toList(), first.kernel + comment);
+  }
+
+  private Set<String> linesForNewFaults(List<Audit> audits) {
+    Set<String> lines = new TreeSet<>();
+    for (Audit audit : audits) {
+      for (Audit.Fault fault : audit.faults((row, cell) -> !covers(row, cell))) {
+        Status verdict = fault.diagnosis().verdict();
+        fault.symbols().forEach(symbol -> lines.add(line(verdict, fault.gpus(), symbol)));
+      }
+    }
+    return lines;
+  }
+
+  private static String line(Status verdict, List<Integer> gpus, String kernel) {
+    String list = gpus.stream().map(String::valueOf).collect(joining(","));
+    return Words.spelling(verdict) + " " + list + " " + kernel + "\n";
   }
 
   boolean covers(Audit.Row row, Audit.Cell cell) {
@@ -166,7 +232,7 @@ public final class Accepted {
       diagnostics.warn(
           file,
           (stale.size() - STALE_SHOWN) + " more entries no longer apply",
-          "write the file again with --write-accept");
+          "--write-accept removes those whose kernel and GPU it audits; remove others by hand");
     }
   }
 

@@ -18,6 +18,8 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HexFormat;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** Reads text, and words failures to read or write. */
@@ -26,6 +28,9 @@ public final class Io {
   public static final int MAX_BYTES = 16 << 20;
 
   private static final String RESOURCES = "/dev/kernelgen/";
+
+  /** Numbers this process's staged files, so that its threads don't share one. */
+  private static final AtomicLong STAGED = new AtomicLong();
 
   private Io() {}
 
@@ -60,20 +65,77 @@ public final class Io {
     }
   }
 
-  /** Gives a file this text by a rename, and leaves it alone if it has it already. */
+  /**
+   * Gives a file this text by a rename, and leaves it alone if it has it already. A link to it
+   * stays a link, and its permissions stay too. The caller must know that the old text is ours.
+   */
   public static void replace(Path file, String text) {
     byte[] bytes = text.getBytes(UTF_8);
-    Path staged = file.resolveSibling(".kernelgen-staged-" + ProcessHandle.current().pid());
+    Path target = target(file);
+    Path staged =
+        target.resolveSibling(
+            ".kernelgen-staged-" + ProcessHandle.current().pid() + "-" + STAGED.incrementAndGet());
     try {
-      if (!Files.isRegularFile(file) || !Arrays.equals(Files.readAllBytes(file), bytes)) {
+      boolean exists = Files.isRegularFile(target);
+      if (!exists || !Arrays.equals(Files.readAllBytes(target), bytes)) {
         try {
-          Files.move(Files.write(staged, bytes), file, StandardCopyOption.ATOMIC_MOVE);
+          Files.write(staged, bytes);
+          if (exists && target.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Files.setPosixFilePermissions(staged, Files.getPosixFilePermissions(target));
+          }
+          Files.move(staged, target, StandardCopyOption.ATOMIC_MOVE);
         } finally {
           Files.deleteIfExists(staged);
         }
       }
     } catch (IOException e) {
       throw failure("write", file, e);
+    }
+  }
+
+  /**
+   * Changes a file that people edit too, and that may not exist yet. The change sees the text as
+   * {@link #read} gives it, and the file keeps its byte order mark and its CRLF line ends.
+   */
+  public static void edit(Path file, UnaryOperator<String> change) {
+    if (!Files.exists(file)) {
+      replace(file, change.apply(""));
+      return;
+    }
+    String before = read(file);
+    String after = change.apply(before);
+    try {
+      String saved = Files.readString(file);
+      if (!after.equals(before)) {
+        replace(
+            file,
+            (saved.startsWith("\uFEFF") ? "\uFEFF" : "")
+                + (saved.contains("\r\n") ? after.replace("\n", "\r\n") : after));
+      }
+    } catch (IOException e) {
+      throw failure("read", file, e);
+    }
+  }
+
+  /** The real path that a write to this one would reach, whether or not it exists yet. */
+  public static Path target(Path path) {
+    Path absolute = path.toAbsolutePath();
+    Path parent = absolute.getParent();
+    try {
+      return absolute.toRealPath();
+    } catch (NoSuchFileException absent) {
+      try {
+        if (Files.isSymbolicLink(absolute)) {
+          return target(absolute.resolveSibling(Files.readSymbolicLink(absolute)));
+        }
+        return parent == null
+            ? absolute
+            : target(parent).resolve(absolute.getFileName()).normalize();
+      } catch (IOException e) {
+        throw failure("read", path, e);
+      }
+    } catch (IOException e) {
+      throw failure("write", path, e);
     }
   }
 
