@@ -2,7 +2,6 @@ package dev.kernelgen;
 
 import dev.kernelgen.internal.audit.Report;
 import dev.kernelgen.internal.engine.Engine;
-import dev.kernelgen.internal.engine.InputsList;
 import dev.kernelgen.internal.engine.Output;
 import dev.kernelgen.internal.engine.Request;
 import dev.kernelgen.internal.kernel.Inventory;
@@ -43,11 +42,11 @@ public final class Kernelgen {
     OutputDirectory target = new OutputDirectory(directory);
     Run run = Run.of(options);
     Output output = run.output();
-    Optional<InputsList> list =
-        run.choices.inputsList().map(file -> InputsList.at(file, output, target));
-    output.write(target, run.diagnostics);
+    output.write(
+        run.choices.force() ? target.takingOver() : target,
+        run.choices.inputsList(),
+        run.diagnostics);
     Steering.explain(output, run.diagnostics);
-    list.ifPresent(InputsList::write);
     return run.diagnostics.result(output.rendered().listing(), false);
   }
 

@@ -4,6 +4,7 @@ import dev.kernelgen.internal.nccl.Environment;
 import dev.kernelgen.internal.options.Arguments;
 import dev.kernelgen.internal.options.Option;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -55,7 +56,9 @@ public final class Options {
     return with(Option.JOBS, Integer.toString(jobs));
   }
 
-  /** The memory that the build's compiles share, such as {@code 16G}. */
+  /**
+   * The memory that the build's compiles share, such as {@code 16G}. G is 10^9 bytes, and GiB 2^30.
+   */
   public Options memory(String amount) {
     return with(Option.MEMORY, amount);
   }
@@ -130,6 +133,11 @@ public final class Options {
   /** Has {@code generate} list the files that it read, a path a line. */
   public Options inputs(Path file) {
     return with(Option.INPUTS, file.toString());
+  }
+
+  /** Has {@code generate} replace files that kernelgen didn't write, or that were edited since. */
+  public Options force(boolean force) {
+    return new Options(arguments.with(Option.FORCE, force ? List.of("true") : List.of()));
   }
 
   /** Has {@code check} fail on a file that the catalog doesn't make. */

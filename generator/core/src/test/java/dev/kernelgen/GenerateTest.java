@@ -54,6 +54,7 @@ class GenerateTest {
             "nested",
             "nested/sym_kernels_host.cc",
             ".kernelgen-manifest",
+            ".kernelgen-record",
             ".kernelgen-lock"));
     assertThat(tree().stream().map(path -> out.relativize(path).toString()).toList())
         .containsExactlyElementsIn(expected);
@@ -114,13 +115,6 @@ class GenerateTest {
             Fixtures.refusal(() -> Kernelgen.generate(Options.defaults(), file.resolve("below"))))
         .ignoringCase()
         .contains("not a directory");
-  }
-
-  @Test
-  void warnsWhenItReplacesSomeoneElsesFile() {
-    Fixtures.write(out.resolve("rules.mk"), "from NCCL's script");
-    assertThat(Kernelgen.generate(Options.defaults(), out).messages().get(0))
-        .contains("had not written: rules.mk");
   }
 
   @Test

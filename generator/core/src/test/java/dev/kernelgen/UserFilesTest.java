@@ -28,6 +28,7 @@ class UserFilesTest {
       strings = {
         "my notes\n",
         "main.cu\n",
+        "CATALOG\nCATALOG\n",
         "ci/deploy.yml\n",
         "DIR/deploy.yml\n",
         "CATALOG\nthesis.tex\n",
@@ -82,7 +83,8 @@ class UserFilesTest {
     Path list = directory.resolve("list");
     Path only = Fixtures.write(directory.resolve("only"), "op=add");
     Kernelgen.generate(small().onlyFile(only).inputs(list), out());
-    Path other = Fixtures.write(directory.resolve("other.yaml"), Fixtures.SMALL);
+    Kernelgen.generate(small(), out());
+    Path other = Files.move(directory.resolve("catalog.yaml"), directory.resolve("other.yaml"));
 
     Kernelgen.generate(Options.defaults().catalog(other.toString()).inputs(list), out());
 

@@ -69,7 +69,8 @@ class BuildOptions {
   @Option(
       names = "--memory",
       paramLabel = "SIZE",
-      description = "The memory that those compiles share, such as 16G. It needs measured costs.")
+      description =
+          "The memory that those compiles share, such as 16G. G is 10^9 bytes, and GiB is 2^30. It needs measured costs.")
   @Nullable String memory;
 
   @Option(

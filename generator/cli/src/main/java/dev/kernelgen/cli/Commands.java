@@ -22,7 +22,7 @@ final class Commands {
 
   @Command(
       description =
-          "Bring DIR up to date. Only changed files are written, and only kernelgen's own are deleted.")
+          "Bring DIR up to date. Only changed files are written, and only kernelgen's own are replaced or deleted.")
   static final class Generate extends Job {
     @Parameters(index = "0", paramLabel = "DIR", description = "The output directory.")
     Path directory;
@@ -39,10 +39,17 @@ final class Commands {
             "Also list the catalogs, templates and selections read, for a build to watch.")
     @Nullable Path inputs;
 
+    @Option(
+        names = "--force",
+        description =
+            "Also replace files that kernelgen didn't write, that were edited since, or that are another catalog's.")
+    boolean force;
+
     @Override
     Result run() {
       return Kernelgen.generate(
-          BuildOptions.with(options.options(onlyFuncs), Options::inputs, inputs), directory);
+          BuildOptions.with(options.options(onlyFuncs).force(force), Options::inputs, inputs),
+          directory);
     }
   }
 
@@ -143,7 +150,8 @@ final class Commands {
     @Option(
         names = "--write-accept",
         paramLabel = "FILE",
-        description = "Write the faults found to FILE, for --accept.")
+        description =
+            "Add the faults found to FILE, for --accept, and remove those that are mended.")
     @Nullable Path writeAccept;
 
     @Override

@@ -125,12 +125,24 @@ class InitIT {
             Programs.JAVA,
             Programs.JAR)
         .exits(2);
-    Trees.write(project.resolve("again/Makefile"), makefile.substring(0, 40));
 
     Programs.kernelgen(project, "init", "again").ok();
 
     assertThat(Files.readString(project.resolve("again/Makefile"))).isEqualTo(makefile);
-    assertThat(Programs.kernelgen(project, "init", "again").exits(2).err()).contains("already has");
+  }
+
+  @Test
+  void runsTwiceButKeepsAFileThatOnlyStartsAsOursDoes() throws IOException {
+    Path java = Trees.write(project.resolve("kernelgen/runtime/release"), "the user's own Java");
+    Programs.kernelgen(project, "init", ".").ok();
+    assertThat(Files.exists(java)).isTrue();
+
+    String start = Files.readAllLines(project.resolve("CMakeLists.txt")).get(0) + "\n";
+    Path mine = Trees.write(project.resolve("CMakeLists.txt"), start);
+
+    assertThat(Programs.kernelgen(project, "init", ".").exits(2).err())
+        .contains("already has CMakeLists.txt");
+    assertThat(Files.readString(mine)).isEqualTo(start);
   }
 
   private Path useOwnTemplate() throws IOException {

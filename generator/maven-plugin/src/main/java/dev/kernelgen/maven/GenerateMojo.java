@@ -5,6 +5,7 @@ import dev.kernelgen.Options;
 import dev.kernelgen.Result;
 import org.apache.maven.plugins.annotations.LifecyclePhase;
 import org.apache.maven.plugins.annotations.Mojo;
+import org.apache.maven.plugins.annotations.Parameter;
 
 /** Brings a directory of generated sources up to date. */
 @Mojo(
@@ -13,8 +14,12 @@ import org.apache.maven.plugins.annotations.Mojo;
     requiresProject = false,
     threadSafe = true)
 public final class GenerateMojo extends DirectoryMojo {
+  /** Also replaces files that kernelgen didn't write, or that were edited since. */
+  @Parameter(property = "kernelgen.force")
+  private boolean force;
+
   @Override
   Result runOn(Options options) {
-    return Kernelgen.generate(options, directory());
+    return Kernelgen.generate(options.force(force), directory());
   }
 }

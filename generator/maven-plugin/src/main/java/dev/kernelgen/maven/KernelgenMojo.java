@@ -54,7 +54,7 @@ abstract class KernelgenMojo extends AbstractMojo {
   @Parameter(property = "kernelgen.jobs")
   private @Nullable Integer jobs;
 
-  /** The memory that those compiles share, such as 16G. */
+  /** The memory that those compiles share, such as 16G. G is 10^9 bytes, and GiB is 2^30. */
   @Parameter(property = "kernelgen.memory")
   private @Nullable String memory;
 

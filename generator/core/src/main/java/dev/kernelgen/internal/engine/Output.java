@@ -1,16 +1,20 @@
 package dev.kernelgen.internal.engine;
 
 import dev.kernelgen.internal.catalog.Location;
+import dev.kernelgen.internal.catalog.Origin;
 import dev.kernelgen.internal.layout.Arrangement;
 import dev.kernelgen.internal.render.Rendered;
 import dev.kernelgen.internal.render.Renderer;
 import dev.kernelgen.internal.sync.Changes;
 import dev.kernelgen.internal.sync.Diff;
+import dev.kernelgen.internal.sync.ListFile;
 import dev.kernelgen.internal.sync.OutputDirectory;
+import dev.kernelgen.internal.sync.Owner;
 import dev.kernelgen.internal.text.Diagnostics;
 import dev.kernelgen.internal.text.Words;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -47,11 +51,20 @@ public record Output(Arrangement arrangement, Rendered rendered, List<Path> inpu
 
   /** Brings a directory up to date. */
   public void write(OutputDirectory directory, Diagnostics diagnostics) {
+    write(directory, Optional.empty(), diagnostics);
+  }
+
+  /** The same, and lists the inputs in a file, if one is given. */
+  public void write(OutputDirectory directory, Optional<Path> inputsList, Diagnostics diagnostics) {
+    Optional<ListFile> list = inputsList.map(file -> InputsList.at(file, this, directory));
     Precautions.spareTool(directory);
     Precautions.spareInputs(inputs, rendered, directory);
     Precautions.unreadNames(arrangement, rendered).forEach(diagnostics::add);
     Precautions.unreadFlags(arrangement, rendered).ifPresent(diagnostics::add);
-    Changes changes = directory.sync(OutputDirectory.encode(rendered.files()));
+    Origin origin = arrangement.catalog().origin();
+    Owner owner = Owner.of(origin.family(), origin.files().stream().findFirst(), directory);
+    Changes changes =
+        directory.sync(OutputDirectory.encode(rendered.files()), owner, list, ", or pass --force");
     if (!changes.foreign().isEmpty()) {
       diagnostics.warn(
           "replaced "
@@ -81,11 +94,16 @@ public record Output(Arrangement arrangement, Rendered rendered, List<Path> inpu
     int stale = changes.written().size() + changes.deleted().size();
     boolean strayFinding = strict && !strays.isEmpty();
     String verdict = strayFinding ? " has " + strayCount : " is up to date";
+    String command =
+        changes.foreign().isEmpty()
+            ? "generate"
+            : "generate --force, which replaces what kernelgen didn't write in "
+                + Words.some(changes.foreign(), NAMES_SHOWN);
     diagnostics.note(
         directory.path()
             + (stale == 0
                 ? verdict
-                : " has " + Words.count(stale, "stale file") + "; run generate"));
+                : " has " + Words.count(stale, "stale file") + "; run " + command));
     return new Difference(
         Diff.of(directory.path(), changes, rendered.files()), stale > 0 || strayFinding);
   }

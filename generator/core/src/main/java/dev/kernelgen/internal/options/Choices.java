@@ -29,6 +29,7 @@ import java.util.Optional;
  * @param selectionFiles the files behind {@code subset}
  * @param onlyFuncs NCCL's own filter
  * @param inputsList where {@code generate} lists the files that it read
+ * @param force whether {@code generate} replaces files that kernelgen didn't write
  * @param strict whether {@code check} fails on a file that the catalog doesn't make
  */
 public record Choices(
@@ -44,6 +45,7 @@ public record Choices(
     Budget budget,
     Optional<String> onlyFuncs,
     Optional<Path> inputsList,
+    boolean force,
     boolean strict) {
   /** A constant, so that the output doesn't depend on the machine. */
   private static final int DEFAULT_JOBS = 16;
@@ -72,6 +74,7 @@ public record Choices(
             given.one(Option.MEMORY).stream().mapToDouble(Budget::parseMegabytes).findFirst()),
         given.one(Option.ONLY_FUNCS).filter(pattern -> !pattern.isEmpty()),
         given.one(Option.INPUTS).map(Path::of),
+        isOn(given, Option.FORCE),
         isOn(given, Option.STRICT));
   }
 

@@ -25,5 +25,6 @@ public enum Option {
   ONLY_FUNCS,
   EXACT_KERNEL_NAMES,
   INPUTS,
+  FORCE,
   STRICT
 }

@@ -35,15 +35,11 @@ public final class Starter {
    */
   public static Result init(Path directory) {
     OutputDirectory.requireDirectory(directory);
-    List<String> present =
+    List<String> taken =
         Stream.concat(USER_FILES.stream(), Stream.of(TOOL))
             .filter(name -> Files.exists(directory.resolve(name), LinkOption.NOFOLLOW_LINKS))
+            .filter(name -> !isOurs(directory, name))
             .toList();
-    boolean finished =
-        present.size() > USER_FILES.size()
-            && USER_FILES.stream().allMatch(name -> isWhole(directory, name));
-    List<String> taken =
-        present.stream().filter(name -> finished || !isBegun(directory, name)).toList();
     if (!taken.isEmpty()) {
       throw Fail.because(
           directory + " already has " + String.join(", ", taken), "name a new directory");
@@ -64,8 +60,8 @@ public final class Starter {
     return diagnostics.result("", false);
   }
 
-  /** Whether an entry holds only what an earlier {@code init} wrote, or the start of that. */
-  private static boolean isBegun(Path directory, String name) {
+  /** Whether an entry holds only what an earlier {@code init} wrote. */
+  private static boolean isOurs(Path directory, String name) {
     Path path = directory.resolve(name);
     if (name.equals(TOOL)) {
       OutputDirectory tool =
@@ -74,12 +70,7 @@ public final class Starter {
           && (tool.ours().contains(TOOL)
               || (tool.ours().isEmpty() && tool.strays(Set.of()).isEmpty()));
     }
-    return Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)
-        && text(name).startsWith(Io.read(path));
-  }
-
-  private static boolean isWhole(Path directory, String name) {
-    return isBegun(directory, name) && text(name).equals(Io.read(directory.resolve(name)));
+    return Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS) && text(name).equals(Io.read(path));
   }
 
   private static String text(String name) {

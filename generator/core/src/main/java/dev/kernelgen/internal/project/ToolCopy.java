@@ -1,6 +1,7 @@
 package dev.kernelgen.internal.project;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.github.difflib.DiffUtils;
@@ -62,17 +63,19 @@ public final class ToolCopy {
 
   /**
    * Gives a copy the Java runtime that this kernelgen came with, so that its builds need no other
-   * Java. Only the Python wheel has one, beside its jar; any other kernelgen leaves the copy none.
+   * Java. Only the Python wheel has one, beside its launcher; any other kernelgen leaves the copy
+   * none.
    */
   public static void copyRuntime(Path directory) {
-    Path own = origin(ToolCopy.class).resolveSibling(RUNTIME);
+    Path own = Path.of(System.getProperty("java.home"));
+    boolean bundled = own.endsWith(RUNTIME) && Files.isRegularFile(own.resolveSibling("kernelgen"));
     Path copy = directory.resolve(RUNTIME);
     try {
-      if (Files.exists(own) && Files.exists(copy) && Files.isSameFile(own, copy)) {
+      if (Files.exists(copy) && Files.isSameFile(own, copy)) {
         return;
       }
       removeRuntime(directory);
-      if (Files.exists(own) && Files.isSameFile(own, Path.of(System.getProperty("java.home")))) {
+      if (bundled && !Files.exists(copy, NOFOLLOW_LINKS)) {
         // The launcher takes any runtime that it finds, so half of one must not have that name.
         Path staged = directory.resolve(STAGED_RUNTIME);
         try (Stream<Path> tree = Files.walk(own)) {
@@ -87,9 +90,16 @@ public final class ToolCopy {
     }
   }
 
+  /** The wheel's runtime has a .gitignore. One without it, or a link, is the user's own Java. */
   public static void removeRuntime(Path directory) {
     Io.deleteTree(directory.resolve(STAGED_RUNTIME));
-    Io.deleteTree(directory.resolve(RUNTIME));
+    Path runtime = directory.resolve(RUNTIME);
+    Path mark = runtime.resolve(".gitignore");
+    if (!Files.isSymbolicLink(runtime)
+        && Files.isRegularFile(mark)
+        && Io.read(mark).equals("*\n")) {
+      Io.deleteTree(runtime);
+    }
   }
 
   private static Path origin(Class<?> anchor) {
