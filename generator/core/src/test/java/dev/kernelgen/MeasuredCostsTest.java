@@ -2,11 +2,12 @@ package dev.kernelgen;
 
 import static com.google.common.truth.Truth.assertThat;
 
-import dev.kernelgen.internal.layout.Arrangement;
+import com.google.common.collect.Range;
 import dev.kernelgen.internal.layout.Costs;
-import dev.kernelgen.internal.layout.Unit;
 import java.nio.file.Path;
-import java.util.Random;
+import java.util.Collections;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -61,21 +62,48 @@ class MeasuredCostsTest {
     assertThat(said(measured("\uFEFF" + COSTS.replace("\n", "\r\n\r\n")))).isEqualTo(clean);
   }
 
-  @Test
-  void everyUnitKeepsToItsShareOfTheBudget() {
-    Random random = new Random(1);
-    for (int i = 0; i < 20; i++) {
-      int jobs = 1 + random.nextInt(3);
-      int share = 500 + random.nextInt(500);
-      Options options = measured(COSTS).arch("80").layout("packed").jobs(jobs);
-      Arrangement packed = Fixtures.arrange(options.memory(jobs * share + "M"));
+  /** By COSTS, a unit takes 300 MB, with 100 more for each add and 200 for each mul. */
+  @ParameterizedTest
+  @CsvSource({
+    "1, 900, 1",
+    "1, 899, 2",
+    "1, 700, 2",
+    "1, 599, 3",
+    "1, 500, 3",
+    "2, 599, 3",
+    "3, 500, 3"
+  })
+  void everyUnitKeepsToItsShareOfTheBudget(int jobs, int share, int fewestUnits) {
+    Options packed = measured(COSTS).arch("80").layout("packed").jobs(jobs);
+    Pattern definition = Pattern.compile("__global__ void k_(add|mul)_f\\d+\\([^)]*\\)\\s*\\{");
 
-      assertThat(packed.units().stream().mapToInt(unit -> unit.kernels().size()).sum())
-          .isEqualTo(4);
-      for (Unit unit : packed.units()) {
-        assertThat(packed.costs().megabytes(unit.kernels())).isAtMost((double) share);
-      }
-    }
+    List<Integer> megabytes =
+        Fixtures.render(packed.memory(jobs * share + "M")).values().stream()
+            .map(
+                text ->
+                    definition
+                        .matcher(text)
+                        .results()
+                        .mapToInt(kernel -> kernel.group(1).equals("add") ? 100 : 200)
+                        .sum())
+            .filter(kernels -> kernels > 0)
+            .toList();
+
+    assertThat(megabytes.stream().mapToInt(Integer::intValue).sum()).isEqualTo(600);
+    assertThat(300 + Collections.max(megabytes)).isAtMost(share);
+    assertThat(megabytes.size()).isIn(Range.closed(fewestUnits, jobs == 1 ? fewestUnits : 4));
+  }
+
+  @Test
+  void aGigabyteIsAPowerOfTenAndAGibibyteOfTwo() {
+    Options packed =
+        measured(COSTS.replace("megabytes: 300", "megabytes: 850"))
+            .arch("80")
+            .layout("packed")
+            .jobs(1);
+
+    assertThat(said(packed.memory("1G"))).contains("alone needs about");
+    assertThat(said(packed.memory("1GiB"))).doesNotContain("alone needs about");
   }
 
   @Test

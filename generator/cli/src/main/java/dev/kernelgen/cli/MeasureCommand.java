@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
       "%nA run that was stopped goes on when it is started again."
     })
 final class MeasureCommand extends Job {
-  @Parameters(index = "0", paramLabel = "COSTS", description = "The file to write.")
+  @Parameters(index = "0", paramLabel = "COSTS", description = "The costs file to write or update.")
   Path costs;
 
   @Parameters(

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -120,6 +121,52 @@ class MeasureIT {
     assertThat(Programs.kernelgen(project, "measure", "--", "sh", "compiler.sh").exits(2).err())
         .contains("such as costs.yaml");
     assertThat(Files.readString(project.resolve("log"))).isEmpty();
+  }
+
+  @Test
+  void aHeaderThatOnlyTheCompilerKnowsOfStartsItAgain() throws IOException {
+    Programs.require("g++");
+    Path header = Trees.write(project.resolve("my headers/hidden.h"), "#define A 1\n");
+    Trees.write(
+        project.resolve("wrapper.sh"),
+        """
+        sh compiler.sh "$@" || exit
+        while [ "$1" != -MF ]; do shift; done
+        g++ -x c++ -M -MF "$2" -include 'my headers/hidden.h' /dev/null
+        """);
+    Trees.write(project.resolve("limit"), "2");
+    measure("--jobs=1", "--", "sh", "wrapper.sh").exits(2);
+    Trees.write(header, "#define A 2\n");
+
+    assertThat(measure("--jobs=1", "--", "sh", "wrapper.sh").exits(2).err())
+        .containsMatch("(?s)hidden.h has changed.*can't compile");
+  }
+
+  @Test
+  void twoRunsOnOneFileTakeTurns() throws IOException {
+    // Each compile holds a directory for a while, and fails if another has it.
+    Trees.write(project.resolve("compiler.sh"), "mkdir busy && sleep 0.3 && rmdir busy\n");
+    List<CompletableFuture<Run>> runs =
+        Stream.of("80", "90")
+            .map(
+                arch ->
+                    CompletableFuture.supplyAsync(
+                        () ->
+                            measure(
+                                "--only=op=add type=i32,f32",
+                                "--jobs=1",
+                                "--arch=" + arch,
+                                "--",
+                                "sh",
+                                "compiler.sh"),
+                        task -> new Thread(task).start()))
+            .toList();
+
+    runs.forEach(run -> run.join().ok());
+
+    assertThat(Files.readAllLines(project.resolve("costs.yaml")))
+        .containsAtLeast("    80:", "    90:");
+    assertThat(Files.exists(project.resolve("costs.yaml.measuring"))).isFalse();
   }
 
   private Run measure(String... arguments) {

@@ -54,15 +54,18 @@ final class Bench {
 
   private final Compiler compiler;
   private final Path work;
+  private final Path scratch;
   private final Journal journal;
   private final Budget budget;
   private final Consumer<String> progress;
   private final Map<Trial, Usage> results = new LinkedHashMap<>();
 
-  Bench(Compiler compiler, Path work, Budget budget, Consumer<String> progress) {
+  /** The probes are in {@code work}. Objects, logs and the journal go to {@code scratch}. */
+  Bench(Compiler compiler, Path work, Path scratch, Budget budget, Consumer<String> progress) {
     this.compiler = compiler;
     this.work = work;
-    this.journal = new Journal(work);
+    this.scratch = scratch;
+    this.journal = new Journal(scratch, progress);
     this.budget = budget;
     this.progress = progress;
   }
@@ -122,15 +125,24 @@ final class Bench {
 
   private Finished compile(Trial trial) throws InterruptedException {
     Path source = work.resolve(trial.probe.file());
-    Path object = Path.of(source + trial.architectures() + ".o");
-    List<String> command = compiler.with(trial.flags).command(source, trial.images, object);
-    List<String> job = Stream.concat(command.stream(), Stream.of(Io.read(source))).toList();
+    Path object =
+        scratch.resolve(trial.probe.file().replace('/', '_') + trial.architectures() + ".o");
+    Path rule = Path.of(object + ".d");
+    List<String> command = compiler.with(trial.flags).command(source, trial.images, object, rule);
+    List<String> job =
+        Stream.of(command, compiler.surroundings(), List.of(Io.read(source)))
+            .flatMap(List::stream)
+            .toList();
     Optional<Usage> earlier = journal.find(job);
     if (earlier.isPresent()) {
       return new Finished(trial, earlier.get(), true);
     }
     Path log = Path.of(object + ".log");
+    journal.watch(Headers.includedBy(source, command));
     Usage usage = Stopwatch.run(command, log).orElseThrow(() -> failure(trial, command, log));
+    if (Files.exists(rule)) {
+      journal.watch(Headers.listedIn(rule));
+    }
     journal.keep(job, usage);
     return new Finished(trial, usage, false);
   }

@@ -1,6 +1,9 @@
 package dev.kernelgen.internal.measure;
 
 import dev.kernelgen.internal.gpu.Image;
+import dev.kernelgen.internal.text.Io;
+import dev.kernelgen.internal.text.Words;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -8,6 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The project's compile command, taken apart so that it can build any file for any architecture.
@@ -24,9 +28,16 @@ public record Compiler(List<String> words, Optional<String> architectures) {
 
   /** What a line from a build's log says of its own source, object and dependency file. */
   private static final Pattern OF_ONE_FILE =
-      Pattern.compile("-c|-MM?D|-MP|--generate-dependencies-with-compile|[^-].*\\.cu");
+      Pattern.compile(
+          "-c|-MM?D|-MP|--generate-(nonsystem-)?dependencies-with-compile|[^-].*\\.cu"
+              + "|(-o|-M[FT]|--output-file|--dependency-output)=.*");
 
-  private static final Pattern BEFORE_ONE_FILE = Pattern.compile("-o|-M[FT]|--dependency-output");
+  private static final Pattern BEFORE_ONE_FILE =
+      Pattern.compile("-o|-M[FT]|--output-file|--dependency-output");
+
+  private static final List<String> VARIABLES =
+      List.of(
+          "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN", "CPATH", "CPLUS_INCLUDE_PATH");
 
   /** Reads a command such as {@code nvcc -O3 -Iinclude}. If it names no program, that is nvcc. */
   public static Compiler of(List<String> command) {
@@ -58,9 +69,23 @@ public record Compiler(List<String> words, Optional<String> architectures) {
     return new Compiler(List.copyOf(longer), architectures);
   }
 
-  List<String> command(Path source, List<Image> images, Path object) {
+  /** What changes a compile without showing in its words: the program found, and its variables. */
+  List<String> surroundings() {
+    Stream<String> program =
+        Words.split(System.getenv().getOrDefault("PATH", ""), ":").stream()
+            .map(directory -> Path.of(directory).resolve(words.get(0)))
+            .filter(Files::isExecutable)
+            .limit(1)
+            .map(file -> Io.realPath(file).toString());
+    return Stream.concat(program, VARIABLES.stream().map(name -> name + "=" + System.getenv(name)))
+        .toList();
+  }
+
+  /** The command that makes an object, and a Make rule that names the headers read. */
+  List<String> command(Path source, List<Image> images, Path object, Path rule) {
     List<String> command = new ArrayList<>(words);
     images.forEach(image -> command.add(image.nvccFlag()));
+    command.addAll(List.of("-MD", "-MF", rule.toString()));
     command.addAll(List.of("-c", source.toString(), "-o", object.toString()));
     return List.copyOf(command);
   }

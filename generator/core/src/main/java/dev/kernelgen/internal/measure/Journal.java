@@ -5,23 +5,62 @@ import static java.util.stream.Collectors.joining;
 
 import dev.kernelgen.internal.text.Io;
 import dev.kernelgen.internal.text.Words;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
  * Keeps the result of each finished compile, so that a run that was stopped can go on. A result is
  * filed under a digest of the command and the text compiled, so it never serves a different job.
+ * All results are dropped when a header that any of them read has changed.
  */
-record Journal(Path directory) {
+final class Journal {
   /** Part of every digest, so that results in another format are not found. */
   private static final String VERSION = "1";
 
   private static final Pattern RESULT = Pattern.compile("\\d+ \\d+( \\S+ \\d+)*");
+
+  private final Path directory;
+
+  /** The digest of each header when a compile first read it. */
+  private final Map<Path, String> headers = new TreeMap<>();
+
+  /** Opens the journal in a directory that holds nothing of the user's, or starts one there. */
+  Journal(Path directory, Consumer<String> progress) {
+    this.directory = directory;
+    if (Files.exists(headersFile())) {
+      Io.read(headersFile())
+          .lines()
+          .map(line -> line.split(" ", 2))
+          .filter(words -> words.length == 2)
+          .forEach(words -> headers.put(Path.of(words[1]), words[0]));
+    }
+    Optional<Path> changed =
+        headers.keySet().stream()
+            .filter(file -> !digest(file).equals(headers.get(file)))
+            .findFirst();
+    if (changed.isPresent()) {
+      progress.accept(changed.get() + " has changed since the earlier run, so this starts again");
+      Io.deleteTree(directory);
+      headers.clear();
+    }
+    try {
+      Files.createDirectories(directory);
+    } catch (IOException e) {
+      throw Io.failure("write", directory, e);
+    }
+  }
+
+  /** Notes the headers that are new to it, as they are now. */
+  synchronized void watch(List<Path> files) {
+    files.forEach(file -> headers.computeIfAbsent(file.toAbsolutePath(), Journal::digest));
+  }
 
   Optional<Usage> find(List<String> job) {
     Path file = fileOf(job);
@@ -37,8 +76,13 @@ record Journal(Path directory) {
     return Optional.of(new Usage(amount(words.get(0)), amount(words.get(1)), byProgram));
   }
 
-  /** One thread at a time, since all of a process's writes are staged under one name. */
+  /** Keeps a result, after the headers that it depends on. */
   synchronized void keep(List<String> job, Usage usage) {
+    Io.replace(
+        headersFile(),
+        headers.entrySet().stream()
+            .map(header -> header.getValue() + " " + header.getKey() + "\n")
+            .collect(joining()));
     String programs =
         usage.megabytesByProgram().entrySet().stream()
             .map(program -> " " + program.getKey() + " " + thousandths(program.getValue()))
@@ -46,6 +90,18 @@ record Journal(Path directory) {
     Io.replace(
         fileOf(job),
         thousandths(usage.seconds()) + " " + thousandths(usage.megabytes()) + programs);
+  }
+
+  private Path headersFile() {
+    return directory.resolve("headers");
+  }
+
+  private static String digest(Path file) {
+    try {
+      return Files.isRegularFile(file) ? Io.sha256(Files.readAllBytes(file)) : "absent";
+    } catch (IOException e) {
+      throw Io.failure("read", file, e);
+    }
   }
 
   private Path fileOf(List<String> job) {

@@ -13,6 +13,7 @@ import dev.kernelgen.internal.layout.Unit;
 import dev.kernelgen.internal.measure.Bench.Trial;
 import dev.kernelgen.internal.render.Renderer;
 import dev.kernelgen.internal.sync.OutputDirectory;
+import dev.kernelgen.internal.sync.Owner;
 import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Io;
 import dev.kernelgen.internal.text.Words;
@@ -23,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -33,6 +35,11 @@ import java.util.stream.Stream;
 public final class Measure {
   /** Two architectures that need this many times the memory of either ran at the same time. */
   private static final double MEMORY_OF_PARALLEL = 1.3;
+
+  private static final Owner OWNER = new Owner("kernelgen measure", "");
+
+  /** Holds what the compiler writes, whose names we can't list beforehand. */
+  private static final String SCRATCH = ".kernelgen-compiles";
 
   private final Arrangement arrangement;
   private final Probes probes;
@@ -61,7 +68,7 @@ public final class Measure {
     if (samples < 0) {
       throw Fail.at("--samples", samples + " is negative", "give a number of kernels");
     }
-    CostsFile file = CostsFile.at(costs);
+    CostsFile file = CostsFile.at(costs, arrangement.catalog().origin());
     if (arrangement.selection().built().isEmpty()) {
       throw Fail.at(arrangement.catalog().origin(), "no kernel is built", "widen --arch");
     }
@@ -69,15 +76,27 @@ public final class Measure {
     Probes probes =
         Probes.of(
             arrangement.selection(), samples == 0 ? OptionalInt.empty() : OptionalInt.of(samples));
-    write(arrangement, probes, work);
+    // The probes are written beside all that a build has, since they may include any of it.
+    List<Unit> units = Stream.concat(arrangement.units().stream(), probes.all().stream()).toList();
+    SortedMap<String, String> files = Renderer.render(arrangement.withUnits(units)).files();
     // As the build glue does, this finds generated headers and those beside the catalog.
     Stream<Path> besideCatalog =
         arrangement.catalog().origin().files().stream().limit(1).map(at -> at.resolveSibling("."));
     List<String> includes =
         Stream.concat(Stream.of(work), besideCatalog).map(path -> "-I" + path).toList();
-    Bench bench = new Bench(compiler.with(includes), work, budget, progress);
-    file.write(new Measure(arrangement, probes, budget, bench).measure());
-    Io.deleteTree(work);
+    OutputDirectory directory = new OutputDirectory(work);
+    Path scratch = work.resolve(SCRATCH);
+    Bench bench =
+        directory.whileLocked(
+            () -> progress.accept("waiting for another run that measures " + costs),
+            () -> {
+              directory.sync(OutputDirectory.encode(files), OWNER, Optional.empty(), "");
+              Bench used = new Bench(compiler.with(includes), work, scratch, budget, progress);
+              file.write(new Measure(arrangement, probes, budget, used).measure());
+              Io.deleteTree(scratch);
+              directory.remove();
+              return used;
+            });
     String summary =
         "measured "
             + probes.singles().size()
@@ -89,18 +108,8 @@ public final class Measure {
             + Math.round(bench.results().values().stream().mapToDouble(Usage::seconds).sum())
             + " s of CPU; wrote "
             + costs;
-    String advice =
-        "to use it, name it last in the catalog, as in 'extends: [generic, "
-            + costs.getFileName()
-            + "]'";
-    return arrangement.catalog().measured().isEmpty() ? List.of(summary, advice) : List.of(summary);
-  }
-
-  /** Writes the probes beside all that a build has, since they may include any of it. */
-  private static void write(Arrangement arrangement, Probes probes, Path work) {
-    List<Unit> units = Stream.concat(arrangement.units().stream(), probes.all().stream()).toList();
-    SortedMap<String, String> files = Renderer.render(arrangement.withUnits(units)).files();
-    new OutputDirectory(work).sync(OutputDirectory.encode(files));
+    return Stream.concat(Stream.of(summary), file.advice(arrangement.catalog().origin()).stream())
+        .toList();
   }
 
   private Measured measure() {
