@@ -40,7 +40,19 @@ generic:
   description: Templates for a catalog of your own to extend; see 'kernelgen init'
   base: true
   file: generic/catalog.yaml
+  variables: {prefix: prefix, header: text, types: text, parameters: text}
 instantiate:
   description: A base for explicit instantiations of your own templates, with a dispatcher
   base: true
   file: instantiate/catalog.yaml
+  variables:
+    prefix: prefix
+    namespace: namespace
+    header: words
+    types: words
+    round_up: words
+    round_down: words
+    comment: text
+    before: text
+    between: text
+    after: text

@@ -130,7 +130,7 @@ class SelectionTest {
       value = {
         "type=fl32 => only.txt:2: unknown type 'fl32'; nearest: f32",
         "dtype=f32 => only.txt:2: unknown axis 'dtype'",
-        "AllReduce => only.txt:2: 'allreduce' is not AXIS=VALUE",
+        "AllReduce => only.txt:2: 'AllReduce' is not AXIS=VALUE",
         "type=f32 type=f16 => given twice",
         "coll=AllReduce red=prod => keeps nothing of symmetric 2.30.7",
         "`# nothing` => holds no selector",

@@ -14,6 +14,7 @@ final class AxesReader {
 
   private static final Pattern NAME = Pattern.compile("[A-Za-z]\\w{0,63}");
   private static final Pattern VALUE = Pattern.compile("\\w{1,128}|-\\d{1,18}");
+  private static final Pattern DIGITS = Pattern.compile("-?\\d+");
   private static final int MAX_AXES = 16;
 
   private final Fields root;
@@ -54,7 +55,21 @@ final class AxesReader {
     checkName(name, values.source());
     Map<String, Value> result = new LinkedHashMap<>();
     values.entries().forEach((value, node) -> result.put(value, value(value, root.of(node))));
+    if (result.keySet().stream().allMatch(DIGITS.asMatchPredicate())) {
+      values.entries().forEach((value, node) -> checkDecimal(value, node.source()));
+    }
     return new Axis(name, Collections.unmodifiableMap(result));
+  }
+
+  private void checkDecimal(String number, Source source) {
+    if (Comparison.looksOctal(number)) {
+      problems.add(
+          source,
+          "C++ reads '" + number + "' as octal, because of its leading zero",
+          "write "
+              + number.replaceFirst("0+", "")
+              + "; for padded file names, give the value a spelling");
+    }
   }
 
   private Value value(String name, Fields fields) {

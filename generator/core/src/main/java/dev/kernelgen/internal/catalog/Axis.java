@@ -1,6 +1,18 @@
 package dev.kernelgen.internal.catalog;
 
 import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /** A dimension of a catalog, with its values in order. */
-public record Axis(String name, Map<String, Value> values) {}
+public record Axis(String name, Map<String, Value> values) {
+  private static final Pattern NUMBER = Pattern.compile("0|-?[1-9]\\d{0,17}");
+
+  public boolean holdsNumbers() {
+    return values.keySet().stream().allMatch(NUMBER.asMatchPredicate());
+  }
+
+  public boolean holdsFlags() {
+    return Set.of("false", "true").containsAll(values.keySet());
+  }
+}

@@ -14,13 +14,15 @@ public final class BuiltIns {
    * One built-in catalog.
    *
    * @param releases the file of each release, oldest first; empty where the catalog has none
+   * @param variables those that a base reads
    */
   public record Entry(
       String name,
       String description,
       boolean base,
       Location file,
-      Map<String, Location> releases) {
+      Map<String, Location> releases,
+      Map<String, Variables.Kind> variables) {
     public Location at(String release) {
       if (releases.isEmpty()) {
         return file;
@@ -51,6 +53,20 @@ public final class BuiltIns {
     return find(name).filter(entry -> !entry.base()).isPresent();
   }
 
+  static Map<String, Variables.Kind> variablesOf(String name) {
+    return find(name).map(Entry::variables).orElse(Map.of());
+  }
+
+  private static Map<String, Variables.Kind> variables(Fields section) {
+    Map<String, Variables.Kind> kinds = new LinkedHashMap<>();
+    for (String name : section.entries().keySet()) {
+      section
+          .parsed(name, text -> Words.parse(Variables.Kind.class, "kind", text))
+          .ifPresent(kind -> kinds.put(name, kind));
+    }
+    return Collections.unmodifiableMap(kinds);
+  }
+
   private static Map<String, Entry> readIndex() {
     Location index = new Location(Path.of("templates/catalogs.yaml"), true);
     Problems problems = new Problems();
@@ -71,7 +87,8 @@ public final class BuiltIns {
               entry.text("description").orElse(""),
               entry.flag("base"),
               file,
-              Collections.unmodifiableMap(releases)));
+              Collections.unmodifiableMap(releases),
+              variables(entry.section("variables"))));
     }
     problems.throwIfAny();
     return Collections.unmodifiableMap(entries);

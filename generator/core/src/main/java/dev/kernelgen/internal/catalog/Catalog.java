@@ -16,7 +16,7 @@ public record Catalog(
     Origin origin,
     Source source,
     String fingerprint,
-    Map<String, String> vars,
+    Variables variables,
     Map<String, Axis> axes,
     List<Product> products,
     Product variants,
@@ -28,6 +28,11 @@ public record Catalog(
     Optional<Measured> measured,
     List<NamedPlans> plans,
     Outputs outputs) {
+
+  /** The text of each variable. */
+  public Map<String, String> vars() {
+    return variables.values();
+  }
 
   /** The labels under which the two placeholders sort among the real entries. */
   public record Placeholders(String function, String launcher) {}

@@ -2,8 +2,6 @@ package dev.kernelgen.internal.catalog;
 
 import dev.kernelgen.internal.text.Words;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -62,11 +60,12 @@ public final class CatalogReader {
         .forEach(group -> products.addAll(matchers.products(group)));
     List<String> calls = root.list("calls", axis -> axis);
     root.node("calls").ifPresent(node -> calls.forEach(axis -> axes.axis(axis, node.source())));
+    Origin origin = layers.origin(name);
     return new Catalog(
-        layers.origin(name),
+        origin,
         root.source(),
         root.text("fingerprint").map(Words::lower).orElse(""),
-        vars(root.section("vars"), variables),
+        Variables.read(root, BuiltIns.variablesOf(origin.family()), variables),
         axes.axes(),
         List.copyOf(products),
         matchers.product(root.section("variants")),
@@ -78,15 +77,6 @@ public final class CatalogReader {
         CostsReader.measured(root),
         NamedPlans.read(root.section("plans")),
         outputs(root.section("templates"), rules));
-  }
-
-  private static Map<String, String> vars(Fields section, Map<String, String> replacements) {
-    Map<String, String> vars = new LinkedHashMap<>();
-    section
-        .entries()
-        .forEach((name, node) -> section.text(node).ifPresent(text -> vars.put(name, text)));
-    vars.replaceAll(replacements::getOrDefault);
-    return Collections.unmodifiableMap(vars);
   }
 
   private static Catalog.Placeholders placeholders(Fields section) {

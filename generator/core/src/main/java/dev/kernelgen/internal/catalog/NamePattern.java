@@ -1,5 +1,6 @@
 package dev.kernelgen.internal.catalog;
 
+import dev.kernelgen.KernelgenException;
 import dev.kernelgen.internal.text.Fail;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,14 +49,16 @@ public record NamePattern(List<Part> parts, Source source) {
               + OPERAND
               + "}");
 
+  /** Braces around an operator and no statement: arithmetic, rather than a C++ block. */
+  private static final Pattern FORMULA =
+      Pattern.compile("\\{(?=[^{};]*[-+*/%<>^&|?])[-\\w(][^{};,]*+}");
+
   static NamePattern parse(String text, Source source) {
     List<Part> parts = new ArrayList<>();
     Matcher token = TOKEN.matcher(text);
     for (int at = 0; at < text.length(); at = token.end()) {
       if (!token.region(at, text.length()).lookingAt()) {
-        throw Fail.because(
-            "a stray brace in '" + text + "'",
-            "write {axis}, {axis.spelling} or one operation such as {axis*2}, or double the brace");
+        throw unreadable(text, at);
       }
       String whole = token.group();
       if (token.group(2) != null) {
@@ -70,6 +73,19 @@ public record NamePattern(List<Part> parts, Source source) {
       }
     }
     return new NamePattern(List.copyOf(parts), source);
+  }
+
+  private static KernelgenException unreadable(String text, int at) {
+    Matcher formula = FORMULA.matcher(text).region(at, text.length());
+    if (formula.lookingAt()) {
+      return Fail.because(
+          formula.group()
+              + " is not one operation (+, -, *, / or %) on two whole numbers, and a hole holds no more",
+          "give each step a name, as in area: \"{h*n}\" and then {area/8}; or leave it to C++, as in {h}*{n}/8");
+    }
+    return Fail.because(
+        "a stray brace in '" + text + "'",
+        "write {axis}, {axis.spelling} or one operation such as {axis*2}, or double the brace");
   }
 
   /** Every hole, those inside sums too. */

@@ -11,18 +11,18 @@ import java.util.stream.LongStream;
  *
  * @param geometric whether each number is the last one times the step, rather than plus the step
  */
-record Range(long first, long last, long step, boolean geometric) {
+public record Range(long first, long last, long step, boolean geometric) {
   private static final Pattern FORM =
       Pattern.compile(
           "(-?\\d{1,9}) *\\.\\. *(-?\\d{1,9})(?: +(by|times) +(\\d{1,9}))?",
           Pattern.CASE_INSENSITIVE);
 
   /** No value has a dot in it, so such text can only be meant as a range. */
-  static boolean isMeant(String text) {
+  public static boolean isMeant(String text) {
     return text.contains("..");
   }
 
-  static Range parse(String text) {
+  public static Range parse(String text) {
     Matcher form = FORM.matcher(text.strip());
     if (form.matches()) {
       boolean geometric = "times".equalsIgnoreCase(form.group(3));
@@ -30,7 +30,7 @@ record Range(long first, long last, long step, boolean geometric) {
       Range range =
           new Range(Long.parseLong(form.group(1)), Long.parseLong(form.group(2)), step, geometric);
       if (range.first <= range.last && (geometric ? step > 1 && range.first > 0 : step > 0)) {
-        return range;
+        return range.reachingEnd(text);
       }
     }
     throw Fail.because(
@@ -38,11 +38,22 @@ record Range(long first, long last, long step, boolean geometric) {
         "write it like 1..8, 32..256 by 32 or 16..256 times 2");
   }
 
+  /** Refuses steps that miss the end, which would silently leave out the largest size. */
+  private Range reachingEnd(String text) {
+    long below = geometric ? numbers().max().orElseThrow() : last - (last - first) % step;
+    if (below != last) {
+      throw Fail.because(
+          "the steps of '" + text + "' miss its end, " + last,
+          "end it at " + below + " or " + (geometric ? below * step : below + step));
+    }
+    return this;
+  }
+
   LongStream numbers() {
     return LongStream.iterate(first, n -> n <= last, n -> geometric ? n * step : n + step);
   }
 
-  boolean contains(long number) {
+  public boolean contains(long number) {
     return geometric
         ? numbers().anyMatch(n -> n == number)
         : number >= first && number <= last && (number - first) % step == 0;

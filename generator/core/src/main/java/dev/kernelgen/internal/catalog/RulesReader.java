@@ -112,15 +112,8 @@ final class RulesReader {
         cuda(rule),
         range(rule),
         rule.list("sms", Arch::parse),
-        rule.list("guard", RulesReader::oneLine),
+        rule.list("guard", GuardExpression::check),
         rule.flag("implicit"));
-  }
-
-  private static String oneLine(String expression) {
-    if (expression.isBlank() || expression.strip().contains("\n")) {
-      throw Fail.because("a guard is one line that follows #if, such as defined(MY_FEATURE)", "");
-    }
-    return expression.strip();
   }
 
   private static Cuda cuda(Fields rule) {

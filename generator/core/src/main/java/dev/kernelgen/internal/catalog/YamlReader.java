@@ -4,11 +4,13 @@ import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Io;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.api.lowlevel.Parse;
 import org.snakeyaml.engine.v2.events.AliasEvent;
@@ -22,6 +24,7 @@ import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 
 /** Builds nodes from the YAML parser's events, within limits on nesting and aliases. */
 final class YamlReader {
+  private static final String MERGE_KEY = "<<";
   private static final int MAX_DEPTH = 32;
   private static final int MAX_NODES = 3_000_000;
 
@@ -127,15 +130,31 @@ final class YamlReader {
       }
       return new Node.Items(items, source);
     }
+    return mapping(source, depth);
+  }
+
+  private Node mapping(Source source, int depth) {
     Map<String, Node> entries = new LinkedHashMap<>();
+    Set<String> written = new HashSet<>();
     while (events.next() instanceof NodeEvent keyEvent) {
       Source at = source(keyEvent);
       Node key = node(keyEvent, at, depth + 1);
       Node value = node((NodeEvent) events.next(), at, depth + 1);
       if (!(key instanceof Node.Text name)) {
         problems.add(at, "a key must be text", "quote it");
-      } else if (entries.putIfAbsent(name.text(), value) != null) {
+      } else if (!written.add(name.text())) {
         problems.add(at, "'" + name.text() + "' is given twice", "merge the two or rename one");
+      } else if (name.text().equals(MERGE_KEY)) {
+        // A mapping's own keys win over merged ones, and an earlier merged one over a later.
+        for (Node merged : Fields.items(value)) {
+          if (merged instanceof Node.Entries other) {
+            other.entries().forEach(entries::putIfAbsent);
+          } else {
+            problems.add(at, "'<<' merges only mappings", "write <<: *name, or <<: [*one, *two]");
+          }
+        }
+      } else {
+        entries.put(name.text(), value);
       }
     }
     return new Node.Entries(entries, source);

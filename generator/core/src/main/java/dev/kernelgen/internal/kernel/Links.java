@@ -26,6 +26,7 @@ final class Links {
   private final List<Kernel> rows;
   private final Problems problems;
   private final Holes holes;
+  private final Rounding rounding;
 
   /** The kernels by {@link #identity}; filled when the first link is followed. */
   private final Map<String, Kernel> kernels = new HashMap<>();
@@ -36,11 +37,34 @@ final class Links {
     this.rows = rows;
     this.problems = problems;
     this.holes = Holes.of(catalog);
+    this.rounding = Rounding.of(catalog);
   }
 
   /** For each row, the row whose code it runs. */
   List<Kernel> primaries() {
-    return follow(catalog.rules().aliases(), Function.identity(), Links::isKernel, rows);
+    List<Kernel> primaries =
+        follow(catalog.rules().aliases(), Function.identity(), Links::isKernel, rows);
+    rows.forEach(row -> checkFit(row, primaries.get(row.index())));
+    return primaries;
+  }
+
+  private void checkFit(Kernel alias, Kernel primary) {
+    rounding
+        .misfit(alias, primary)
+        .ifPresent(
+            axis -> {
+              Source source =
+                  catalog.rules().aliases().last(alias.point(), settings).orElseThrow().source();
+              problems.addOnce(
+                  source,
+                  "fit",
+                  () ->
+                      Fail.error(
+                          source,
+                          "this makes '%s' an alias of '%s', whose %s doesn't fit it"
+                              .formatted(alias.label(), primary.label(), axis),
+                          rounding.fix(axis)));
+            });
   }
 
   /**
@@ -66,7 +90,10 @@ final class Links {
             .ifPresent(rule -> checkAlias(row, rule, primaries, targets.get(row.index())));
       }
     }
-    return targets;
+    // A kernel for any size is its own general kernel, since no kernel for one size can replace it.
+    return primaries.stream()
+        .map(row -> rounding.limits(row, targets.get(row.index())) ? row : targets.get(row.index()))
+        .toList();
   }
 
   /**

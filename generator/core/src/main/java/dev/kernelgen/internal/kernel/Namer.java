@@ -2,6 +2,7 @@ package dev.kernelgen.internal.kernel;
 
 import dev.kernelgen.Diagnostic;
 import dev.kernelgen.internal.catalog.Catalog;
+import dev.kernelgen.internal.catalog.Comparison;
 import dev.kernelgen.internal.catalog.NamePattern;
 import dev.kernelgen.internal.catalog.Point;
 import dev.kernelgen.internal.catalog.Problems;
@@ -18,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Fills in name patterns for one combination of values. */
@@ -25,6 +27,7 @@ public final class Namer {
   /** A hole for every axis and its value, unless the catalog has something else of this name. */
   public static final String AXES = "axes";
 
+  private static final Pattern BEFORE_ARGUMENT = Pattern.compile("[<(,=] *$");
   private static final int MAX_LENGTH = 16_384;
   private static final int MAX_DEPTH = 32;
 
@@ -66,6 +69,11 @@ public final class Namer {
     StringBuilder text = new StringBuilder();
     for (NamePattern.Part part : pattern.parts()) {
       String filled = fill(part, pattern.source());
+      if (part instanceof NamePattern.Hole
+          && Comparison.looksOctal(filled)
+          && BEFORE_ARGUMENT.matcher(text).find()) {
+        refuseOctal(part.toString(), filled, pattern.source());
+      }
       if (text.length() + filled.length() > MAX_LENGTH) {
         problems.add(
             pattern.source(),
@@ -92,9 +100,20 @@ public final class Namer {
     return filled == null || filled.isEmpty() ? "" : hole.optional() ? "_" + filled : filled;
   }
 
+  private void refuseOctal(String hole, String number, Source source) {
+    if (Comparison.looksOctal(number)) {
+      problems.add(
+          source,
+          hole + " gives " + number + ", which C++ would read as octal",
+          "remove the leading zero");
+    }
+  }
+
   private String work(NamePattern.Sum sum, Source source) {
     String left = fill(sum.left(), source);
     String right = fill(sum.right(), source);
+    refuseOctal(sum.text(), left, source);
+    refuseOctal(sum.text(), right, source);
     try {
       BigDecimal a = new BigDecimal(left);
       BigDecimal b = new BigDecimal(right);

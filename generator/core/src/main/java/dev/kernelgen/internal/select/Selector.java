@@ -23,7 +23,7 @@ public record Selector(List<Term> terms, String typed, String where) {
   /** The first line of a selection file. A file without it is of version 1. */
   public static final String HEADER = "# kernelgen selection, version 1";
 
-  /** One axis and what is asked of it, all in lower case. */
+  /** One axis and what is asked of it. A word may be a range, such as {@code 64..96}. */
   public record Term(String axis, Comparison comparison, List<String> words) {
     @Override
     public String toString() {
@@ -34,10 +34,11 @@ public record Selector(List<Term> terms, String typed, String where) {
   private static final int MAX_LENGTH = 65_536;
   private static final Pattern BLANKS = Pattern.compile("[\\s\\h]+");
   private static final Pattern QUOTES = Pattern.compile("['\"\u2018\u2019\u201c\u201d]");
-  private static final Pattern AROUND_SIGNS = Pattern.compile(" ?([!<>=,]) ?");
+  private static final Pattern AROUND_SIGNS = Pattern.compile(" ?([!<>=,]|\\.\\.) ?");
 
-  /** Terms end at a space, or at the comma before the next axis. */
-  private static final Pattern BETWEEN_TERMS = Pattern.compile(" |,(?=[\\w.]++[!<>=])");
+  /** Terms end at a space, except around a range's step, or at the comma before the next axis. */
+  private static final Pattern BETWEEN_TERMS =
+      Pattern.compile("(?i)(?<!\\d by|\\d times) (?!(?:by|times) \\d)|,(?=[\\w.]++[!<>=])");
 
   private static final Pattern TERM = Pattern.compile("([^!<>=]+)([<>!]=|[<>]|==?)([^!<>=]+)");
 
@@ -47,10 +48,9 @@ public record Selector(List<Term> terms, String typed, String where) {
           where, "longer than the limit of " + MAX_LENGTH + " characters", "split it in two");
     }
     String typed = BLANKS.matcher(QUOTES.matcher(text).replaceAll("")).replaceAll(" ").strip();
-    String spaced = Words.lower(typed);
     List<Term> terms = new ArrayList<>();
     Set<String> listed = new HashSet<>();
-    for (String piece : BETWEEN_TERMS.split(AROUND_SIGNS.matcher(spaced).replaceAll("$1"), -1)) {
+    for (String piece : BETWEEN_TERMS.split(AROUND_SIGNS.matcher(typed).replaceAll("$1"), -1)) {
       if (!piece.isEmpty()) {
         Term term = term(piece, where);
         if (term.comparison == Comparison.IS && !listed.add(term.axis)) {

@@ -7,7 +7,6 @@ import dev.kernelgen.internal.catalog.TermIndex;
 import dev.kernelgen.internal.catalog.Value;
 import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.kernel.Kernel;
-import dev.kernelgen.internal.text.Words;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -16,7 +15,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,7 +29,10 @@ final class SelectorSet {
   private final boolean keeping;
   private final List<Map<String, Set<String>>> terms;
   private final TermIndex index;
-  private final Set<String> callAxes;
+  private final Vocabulary vocabulary;
+
+  /** The selectors as this catalog writes their axes and words. */
+  private final List<Selector> resolved;
 
   /** The word of a row that has an axis, but not the spelling that a term asks about. */
   private static final List<String> NOTHING = List.of();
@@ -41,12 +42,11 @@ final class SelectorSet {
     this.inventory = inventory;
     this.selectors = selectors;
     this.keeping = keeping;
-    Vocabulary vocabulary =
+    this.vocabulary =
         new Vocabulary(selectors.isEmpty() ? List.of() : List.of(inventory.catalog()));
-    this.terms = selectors.stream().map(one -> terms(one, vocabulary)).toList();
+    this.resolved = selectors.stream().map(vocabulary::inOwnWords).toList();
+    this.terms = resolved.stream().map(this::terms).toList();
     this.index = new TermIndex(terms);
-    this.callAxes =
-        inventory.catalog().callAxes().stream().map(Words::lower).collect(Collectors.toSet());
   }
 
   /** The numbers of the selectors that match a row. */
@@ -74,7 +74,7 @@ final class SelectorSet {
               int dot = key.indexOf('.');
               String axis = dot < 0 ? key : key.substring(0, dot);
               Collection<String> words =
-                  callOnly && !callAxes.contains(axis)
+                  callOnly && !inventory.catalog().callAxes().contains(axis)
                       ? null
                       : words(row, axis, dot < 0 ? "" : key.substring(dot + 1), answers);
               return words == null && !keeping ? NOTHING : words;
@@ -92,18 +92,20 @@ final class SelectorSet {
    */
   private boolean dropsEveryCall(
       int selector, Kernel row, List<Rule<Map<String, List<String>>>> answers) {
-    for (Selector.Term term : selectors.get(selector).terms()) {
-      Value value = named(row.point().values(), term.axis());
+    for (Selector.Term term : resolved.get(selector).terms()) {
+      Value value = row.point().values().get(term.axis());
       boolean isNamed =
           term.comparison() == Comparison.IS
               && value != null
-              && term.words().contains(Words.lower(value.name()));
+              && term.words().contains(value.name());
       Set<String> dropped = terms.get(selector).getOrDefault(term.axis(), Set.of());
       for (Rule<Map<String, List<String>>> rule : answers) {
-        List<String> calls = named(rule.fact(), term.axis());
+        List<String> calls = rule.fact().get(term.axis());
         if (!isNamed
             && calls != null
-            && !calls.stream().map(Words::lower).allMatch(dropped::contains)) {
+            && !calls.stream()
+                .map(call -> vocabulary.ownWord(term.axis(), call))
+                .allMatch(dropped::contains)) {
           return false;
         }
       }
@@ -111,37 +113,27 @@ final class SelectorSet {
     return true;
   }
 
-  /** What a row answers to on an axis, in lower case; null where it lacks the axis. */
-  private static @Nullable List<String> words(
+  /** What a row answers to on an axis; null where it lacks the axis. */
+  private @Nullable List<String> words(
       Kernel row, String axis, String spelling, List<Rule<Map<String, List<String>>>> answers) {
     List<String> words = new ArrayList<>(2);
-    Value value = named(row.point().values(), axis);
+    Value value = row.point().values().get(axis);
     if (!spelling.isEmpty()) {
-      String text = value == null ? null : named(value.spellings(), spelling);
-      return value == null ? null : text == null ? NOTHING : List.of(Words.lower(text));
+      String text = value == null ? null : value.spellings().get(spelling);
+      return value == null ? null : text == null ? NOTHING : List.of(text);
     } else if (value != null) {
-      words.add(Words.lower(value.name()));
+      words.add(value.name());
     }
     for (Rule<Map<String, List<String>>> rule : answers) {
-      List<String> more = named(rule.fact(), axis);
+      List<String> more = rule.fact().get(axis);
       if (more != null) {
-        more.forEach(word -> words.add(Words.lower(word)));
+        more.forEach(word -> words.add(vocabulary.ownWord(axis, word)));
       }
     }
     return words.isEmpty() ? null : words;
   }
 
-  /** A selector is read in lower case, while a catalog's names keep theirs. */
-  private static <T> @Nullable T named(Map<String, T> entries, String lowerCase) {
-    for (Map.Entry<String, T> entry : entries.entrySet()) {
-      if (entry.getKey().equalsIgnoreCase(lowerCase)) {
-        return entry.getValue();
-      }
-    }
-    return null;
-  }
-
-  private static Map<String, Set<String>> terms(Selector selector, Vocabulary vocabulary) {
+  private Map<String, Set<String>> terms(Selector selector) {
     Map<String, Set<String>> terms = new HashMap<>();
     for (Selector.Term term : selector.terms()) {
       Set<String> words = new HashSet<>(vocabulary.satisfying(term));

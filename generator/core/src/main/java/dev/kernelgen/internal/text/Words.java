@@ -34,6 +34,18 @@ public final class Words {
     return (valid.size() <= SUGGESTIONS ? "valid: " : "nearest: ") + String.join(", ", nearest);
   }
 
+  /** Whether a slip of the hand could turn one word into the other. */
+  public static boolean areClose(String one, String other) {
+    String a = lower(one).replaceAll("[-_ ]", "");
+    String b = lower(other).replaceAll("[-_ ]", "");
+    int length = Math.min(a.length(), b.length());
+    if (length < 3 || length > LONGEST_COMPARED) {
+      return a.equals(b);
+    }
+    boolean sameLetters = Arrays.equals(a.chars().sorted().toArray(), b.chars().sorted().toArray());
+    return distance(a, b) <= (sameLetters || length >= 7 ? 2 : 1);
+  }
+
   public static String count(long number, String noun) {
     return number + " " + noun + (number == 1 ? "" : "s");
   }
