@@ -41,7 +41,7 @@ struct k_Choice {
   const char* selector;  // Selects the kernel for these values; empty where there is none.
   std::string message;   // Says why nothing can run; empty where something can.
   long long hdim_value;  // The hdim of the kernel that runs.
-  void (*address)();
+  const void* address;  // Of the function's pointer.
   const char* tag;
 
   explicit operator bool() const { return address != nullptr; }
@@ -49,11 +49,10 @@ struct k_Choice {
   // The function to call. Where there is none, or its type is another, this fails as --missing says.
   template <class Function = lib::k_Signature>
   Function* kernel() const {
-    return reinterpret_cast<Function*>(checked(&k_Tag<Function>::id));
+    return *static_cast<Function* const*>(checked(&k_Tag<Function>::id));
   }
 
-  using Address = void (*)();
-  Address checked(const char* wanted) const;
+  const void* checked(const char* wanted) const;
 };
 
 // Says what would serve a call, and never fails. sm is a GPU such as 90; 0 means the current device.

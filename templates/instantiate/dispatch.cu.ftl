@@ -1,50 +1,30 @@
 <#import "../common.ftl" as c>
+<#import "../generic/search.ftl" as search>
 <#import "axes.ftl" as a>
 <#import "parts.ftl" as parts>
-<#import "search.ftl" as search>
 <#import "text.ftl" as t>
-<#assign p = vars.prefix built = kernels?filter(k -> !k._dropped)?sequence>
-<#function typed k>
-  <#local callee = parts.callee(k)>
-  <#return parts.declared(callee) + "\nusing ${k._names.symbol}_type = ${callee.type};\n"
-      + "static ${k._names.symbol}_type* const ${k._names.symbol}_address = &${callee.name};">
-</#function>
-<#function identified k>
-  <#local callee = parts.callee(k)>
-  <#return {"kernel": k, "function": t.qualified(k, callee.name + callee.type)}>
-</#function>
+<#assign p = vars.prefix own = "kernelgen_" + p table = dispatchByValue places = instances.placeByIndex>
+<#assign built = kernels?filter(k -> k._outcome == "runs")?sequence>
 <#function gpuTest k>
-  <#return "${p}_on_" + k._gpus?replace(r"\W+", "_", "r")>
+  <#return "on_" + k._gpus?replace(r"\W+", "_", "r")>
 </#function>
-<#function miss row status message>
-  <#return "{${p}_Status::${status}, ${parts.quoted(row._selector)}, ${parts.quoted(message)}, nullptr, nullptr, nullptr"
+<#function miss status selector message>
+  <#return "{${p}_Status::${status}, ${parts.quoted(selector)}, ${parts.quoted(message)}, nullptr, nullptr, nullptr"
       + a.rounded?map(axis -> ", LLONG_MIN")?join("") + "},">
 </#function>
 <#function hit row k>
-  <#list (row._outcome == "redirected")?then(a.rounded, []) as axis>
-    <#local up = (vars.round_up!"")?replace(",", " ")?word_list?seq_contains(axis + "")>
-    <#if row[axis]?? && k[axis]?? && up?then(k[axis]?number lt row[axis]?number, k[axis]?number gt row[axis]?number)>
-      <#return row._fail("'${row._label}' falls back on '${k._label}', whose ${axis} doesn't fit it",
-          "lead it to a ${up?then('larger', 'smaller')} ${axis} under 'fallbacks'")>
-    </#if>
-  </#list>
-  <#local name = t.qualified(k, k._names.symbol)>
+  <#local place = places[k._index] lists = "::" + t.qualified(k, own)>
   <#return "{${p}_Status::${(row._outcome == 'runs')?then('built', 'fallback')}, ${parts.quoted(row._selector)}, "
       + (k._gpus??)?then('"${k._gpus}", ${gpuTest(k)}', '"", nullptr')
-      + ", reinterpret_cast<void (*)()>(${name}_address), &${p}_Tag<${name}_type>::id"
+      + ", &${lists}_functions${place.list}[${place.position}], &${p}_Tag<${lists}_type${place.list}>::id"
       + a.rounded?map(axis -> ", " + k[axis]!"LLONG_MIN")?join("") + "},">
 </#function>
-<#-- Two kernels with one function would make one of the calls run the wrong code. -->
-<#list groups(built?map(identified)?sequence, "function") as same>
-  <#if same?size gt 1>
-    ${same[1].kernel._fail("'${same[0].kernel._label}' and '${same[1].kernel._label}' instantiate the same function",
-        "put the axis that tells them apart into 'line' or 'declaration', or make one an alias of the other")}
-  </#if>
-</#list>
 ${t.notice}<#rt>
 #include "${p}_dispatch.h"
 
+#include <algorithm>
 #include <climits>
+#include <initializer_list>
 #include <mutex>
 #include <set>
 <@parts.fail/>
@@ -54,16 +34,43 @@ ${t.notice}<#rt>
 #error "kernelgen: '${same[0].selector}' doesn't meet its 'requires' on an architecture of this build; give kernelgen the build's architectures (--arch)"
 #endif
 </#list>
-<@parts.declare built typed/>
+<@parts.includes instances.built/>
+<@parts.each instances.built parts.extern/>
+<#list instances.byType as same>
+  <#assign k = same[0].row type = "${own}_type${same?index}">
+
+${t.opening(k)}<#rt>
+  <#if k._optional>
+#if ${c.hostTest(k)}
+  </#if>
+using ${type} = ${same[0].type};
+static ${type}* const ${own}_functions${same?index}[] = {
+  <#list same as one>
+    &${one.name},
+  </#list>
+};
+
+// Two kernels that name one function, as through a type alias, would define one of these twice.
+template <class Function, Function*>
+struct ${own}_needs_distinct_functions;
+  <#list same as one>
+template <> struct ${own}_needs_distinct_functions<${type}, &${one.name} > {};
+  </#list>
+  <#if k._optional>
+#endif
+  </#if>
+${t.closing(k)}<#rt>
+</#list>
 
 namespace {
+namespace ${own} {
 
-struct ${p}_Row {
+struct Row {
   ${p}_Status status;
   const char* selector;
   const char* text;  // The message of a miss, or else the GPUs that the kernel runs on.
   bool (*runs_on)(int sm);
-  void (*address)();
+  const void* address;
   const char* tag;
 <#list a.rounded as axis>
   long long ${axis}_value;  // LLONG_MIN where the kernel serves any.
@@ -71,56 +78,50 @@ struct ${p}_Row {
 };
 
 <#list groups(built, "_gpus")?filter(same -> same[0]._gpus??) as same>
-bool ${gpuTest(same[0])}(int sm) {
+inline bool ${gpuTest(same[0])}(int sm) {
   return ${same[0]._gpus.ranges?map(range -> (range.last??)?then("(sm >= ${range.first} && sm <= ${range.last})", "sm >= ${range.first}"))?join(" || ", "sm < 0")};
 }
 
 </#list>
-const ${p}_Row& ${p}_row_at(int index) {
-  static const ${p}_Row rows[] = {
-      {${p}_Status::no_kernel, "", "", nullptr, nullptr, nullptr${a.rounded?map(axis -> ", LLONG_MIN")?join("")}},
-<#list parts.callable as row>
+const Row rows[] = {
+    ${miss("no_kernel", "", "")}
+<#list table.rows as row>
   <#if !row._server??>
-      ${miss(row, (row._reason == "absent")?then("no_kernel", "not_built"), row._runs???then(row._runs._message, row._message))}
+    ${miss((row._reason == "absent")?then("no_kernel", "not_built"), row._selector, (row._runs!row)._message)}
   <#elseif row._server._optional>
 #if ${c.hostTest(row._server)}
-      ${hit(row, row._server)}
+    ${hit(row, row._server)}
 #else
-      ${miss(row, "not_built", "kernelgen: '${row._selector}' was compiled out; it needs ${c.hostTest(row._server)}")}
+    ${miss("not_built", row._selector, "kernelgen: '${row._selector}' was compiled out; it needs ${c.hostTest(row._server)}")}
 #endif
   <#else>
-      ${hit(row, row._server)}
+    ${hit(row, row._server)}
   </#if>
 </#list>
-  };
-  return rows[index];
-}
+};
 
-int ${p}_search(${a.parameters}) {
-<@search.all parts.callable/>
-  return 0;
-}
+<@search.tree table/>
 
-std::string ${p}_describe(${a.parameters}) {
+std::string describe(${a.parameters}) {
   std::string text;
-<#list axes as axis>
+<#list a.all as axis>
   text += "${axis?is_first?then("", " ")}${axis}=";
-  <#if a.isEnum(axis)>
+  <#if axis.type == "enum">
   switch (${axis}_value) {
     <#list axis.values as value>
-    case ${a.enumerator(axis, value)}: text += "${value}"; break;
+    case ${value.literal}: text += "${value}"; break;
     </#list>
     default: text += std::to_string(static_cast<int>(${axis}_value));
   }
   <#else>
-  text += ${a.isFlag(axis)?then('${axis}_value ? "true" : "false"', "std::to_string(${axis}_value)")};
+  text += ${(axis.type == "flag")?then('${axis}_value ? "true" : "false"', "std::to_string(${axis}_value)")};
   </#if>
 </#list>
   return text;
 }
 
 // 0 where there is no GPU.
-int ${p}_current_sm() {
+int current_sm() {
   int device = 0, major = 0, minor = 0;
   if (cudaGetDevice(&device) != cudaSuccess ||
       cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, device) != cudaSuccess ||
@@ -130,11 +131,12 @@ int ${p}_current_sm() {
   return 10 * major + minor;
 }
 
+}  // namespace ${own}
 }  // namespace
 
 ${p}_Choice ${p}_find(${a.parameters}, int sm) {
-  const int index = ${p}_search(${a.arguments});
-  const ${p}_Row& row = ${p}_row_at(index);
+  const int index = ${search.call(table)};
+  const ${own}::Row& row = ${own}::rows[index];
   ${p}_Choice choice{};
   choice.status = row.status;
   choice.selector = row.selector;
@@ -142,10 +144,10 @@ ${p}_Choice ${p}_find(${a.parameters}, int sm) {
   choice.${axis}_value = row.${axis}_value == LLONG_MIN ? ${axis}_value : row.${axis}_value;
 </#list>
   if (row.runs_on != nullptr && sm == 0) {
-    sm = ${p}_current_sm();
+    sm = ${own}::current_sm();
   }
   if (index == 0) {
-    choice.message = "kernelgen: the catalog has no kernel for '" + ${p}_describe(${a.arguments}) + "'";
+    choice.message = "kernelgen: the catalog has no kernel for '" + ${own}::describe(${a.arguments}) + "'";
   } else if (row.address == nullptr) {
     choice.message = row.text;
   } else if (row.runs_on != nullptr && (sm == 0 || !row.runs_on(sm))) {
@@ -160,10 +162,10 @@ ${p}_Choice ${p}_find(${a.parameters}, int sm) {
 }
 
 bool ${p}_built(${a.parameters}) {
-  return ${p}_row_at(${p}_search(${a.arguments})).status == ${p}_Status::built;
+  return ${own}::rows[${search.call(table)}].status == ${p}_Status::built;
 }
 
-${p}_Choice::Address ${p}_Choice::checked(const char* wanted) const {
+const void* ${p}_Choice::checked(const char* wanted) const {
   if (address == nullptr) {
     ${p}_fail(message.c_str());
   } else if (tag != wanted) {

@@ -1,7 +1,7 @@
 <#import "axes.ftl" as a>
-<#import "parts.ftl" as parts>
+<#import "../generic/search.ftl" as search>
 <#import "text.ftl" as t>
-<#assign p = vars.prefix first = parts.distinct[0]>
+<#assign p = vars.prefix first = instances.kernels[0].row>
 ${t.notice}<#rt>
 #pragma once
 #include <cuda_runtime_api.h>
@@ -9,16 +9,9 @@ ${t.notice}<#rt>
 #include <string>
 
 ${t.includes(vars.types!t.headers(first))}<#rt>
-<#list axes?filter(a.isEnum) as axis>
+<@search.enums dispatchByValue/>
 
-enum ${p}_${axis} {
-  <#list axis.values as value>
-  ${a.enumerator(axis, value)},
-  </#list>
-};
-</#list>
-
-${t.opening(first)}using ${p}_Signature = ${parts.callee(first).type};
+${t.opening(first)}using ${p}_Signature = ${instances.kernels[0].type};
 ${t.closing(first)}<#rt>
 
 enum class ${p}_Status {
@@ -44,7 +37,7 @@ struct ${p}_Choice {
 <#list a.rounded as axis>
   long long ${axis}_value;  // The ${axis} of the kernel that runs.
 </#list>
-  void (*address)();
+  const void* address;  // Of the function's pointer.
   const char* tag;
 
   explicit operator bool() const { return address != nullptr; }
@@ -52,11 +45,10 @@ struct ${p}_Choice {
   // The function to call. Where there is none, or its type is another, this fails as --missing says.
   template <class Function = ${t.qualified(first, "${p}_Signature")}>
   Function* kernel() const {
-    return reinterpret_cast<Function*>(checked(&${p}_Tag<Function>::id));
+    return *static_cast<Function* const*>(checked(&${p}_Tag<Function>::id));
   }
 
-  using Address = void (*)();
-  Address checked(const char* wanted) const;
+  const void* checked(const char* wanted) const;
 };
 
 // Says what would serve a call, and never fails. sm is a GPU such as 90; 0 means the current device.

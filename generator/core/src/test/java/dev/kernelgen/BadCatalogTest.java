@@ -169,12 +169,12 @@ class BadCatalogTest {
   }
 
   @Test
-  void warnsOfANameThatNothingReads() {
+  void refusesAMisspelledName() {
     Options options =
         Fixtures.catalog(
             directory, Fixtures.SMALL + "  more: {when: {type: f16}, cal: other(out)}");
-    assertThat(Kernelgen.generate(options, directory.resolve("out")).messages().get(0))
-        .containsMatch("catalog.yaml:12: nothing reads the name 'cal'.*: call");
+    assertThat(Fixtures.refusal(options))
+        .contains("catalog.yaml:12: nothing reads the name 'cal'; write 'call'");
   }
 
   @Test

@@ -85,7 +85,7 @@ class GeneratedSamplesTest {
     Path path = Fixtures.ROOT.resolve("generated-samples").resolve(sample.directory());
     OutputDirectory directory = new OutputDirectory(path);
     if (System.getProperty("kernelgen.refresh") != null) {
-      directory.sync(OutputDirectory.encode(files));
+      directory.takingOver().sync(OutputDirectory.encode(files));
     }
 
     Changes changes = directory.compare(OutputDirectory.encode(files));

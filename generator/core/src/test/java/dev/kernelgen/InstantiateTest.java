@@ -94,16 +94,17 @@ class InstantiateTest {
         names: {default: {symbol: "f_{axes}", call: "f<{group}>()", line: "template void f<{group}>()"}}
         """;
     assertThat(render(catalog(root, catalog.formatted("generic"))).get("k_dispatch.cu"))
-        .containsMatch("case k_group_minus1:\\s+return f_group_minus1;");
+        .containsMatch("(?s)nullptr,\\s+::f_group_minus1,.*\\{k_group_minus1, 1, 0, 0}");
     assertThat(render(catalog(root, catalog.formatted("instantiate"))).get("k_dispatch.cu"))
-        .contains("if (group_value == -1) {");
+        .contains("{-1, 1, 0, 0}");
   }
 
   @Test
-  void aSubsetChangesNoHeader() {
+  void aSubsetKeepsTheDispatchersHeader() {
     Map<String, String> all = render(with("", ""));
     Map<String, String> some = render(with("", "").only("head=64"));
-    assertThat(some).containsAtLeast("k_extern.h", all.get("k_extern.h"));
+    assertThat(some.get("k_extern.h")).contains("extern template void run<half, 64>(Params&);");
+    assertThat(some.get("k_extern.h")).contains("template <> void run<half, 128>(Params&);");
     assertThat(some).containsAtLeast("k_dispatch.h", all.get("k_dispatch.h"));
     assertThat(some.get("rules.mk")).contains("k_type_F16_head_64.cu k_stubs.cu k_dispatch.cu)");
   }

@@ -28,6 +28,9 @@ class OutcomeTest {
         store: {when: {out: all}, symbol: "store_{out}", launcher: "run_store_{out}", call: "*out = 2"}
       """;
 
+  /** The dispatcher's row for in=f16, which follows that for in=f32. */
+  private static final String IN_F16 = "::load_f32,  // f32\n    %s,  // f16\n";
+
   @TempDir Path directory;
 
   private static Kernel row(Selection selection, String symbol) {
@@ -48,14 +51,14 @@ class OutcomeTest {
     String rule = ": {narrow: {when: {in: f16}, to: {in: f32}}}";
     Options aliased = Fixtures.catalog(directory, TWO_FAMILIES + "aliases" + rule);
     assertThat(Fixtures.render(aliased).get("kernels_dispatch.cu"))
-        .containsMatch("case kernels_in_f16:\\s+return load_f32;");
+        .contains(IN_F16.formatted("::load_f32"));
 
     Options fallingBack =
         Fixtures.catalog(directory, TWO_FAMILIES + "fallbacks" + rule)
             .except("in=f16")
             .missing("fallback");
     assertThat(Fixtures.render(fallingBack).get("kernels_dispatch.cu"))
-        .containsMatch("case kernels_in_f16:\\s+return load_f32;");
+        .contains(IN_F16.formatted("::load_f32"));
     assertThat(Kernelgen.explain(fallingBack, "load_f16").output())
         .contains("a call runs on load_f32");
     assertThat(Kernelgen.audit(fallingBack.arch("90"), "table").output())
@@ -133,7 +136,7 @@ class OutcomeTest {
   void aRefusedRowFindsNoOtherKernel() {
     Options options = Fixtures.catalog(directory, TWO_FAMILIES).except("in=f16").missing("error");
     assertThat(Fixtures.render(options).get("kernels_dispatch.cu"))
-        .containsMatch("case kernels_in_f16:\\s+return nullptr;");
+        .contains(IN_F16.formatted("nullptr"));
   }
 
   @ParameterizedTest

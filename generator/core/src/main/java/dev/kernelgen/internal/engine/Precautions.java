@@ -1,33 +1,21 @@
 package dev.kernelgen.internal.engine;
 
 import dev.kernelgen.Diagnostic;
-import dev.kernelgen.internal.catalog.NamePattern;
-import dev.kernelgen.internal.catalog.Outputs;
-import dev.kernelgen.internal.catalog.Rule;
-import dev.kernelgen.internal.catalog.Source;
-import dev.kernelgen.internal.kernel.Kernel;
 import dev.kernelgen.internal.layout.Arrangement;
 import dev.kernelgen.internal.render.Rendered;
 import dev.kernelgen.internal.sync.OutputDirectory;
 import dev.kernelgen.internal.text.Diagnostics;
 import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Io;
-import dev.kernelgen.internal.text.Words;
 import java.nio.file.Path;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** The checks that need the rendered output, and come before any of it is written. */
 final class Precautions {
-  private static final List<String> ENGINE_NAMES =
-      List.of(Kernel.SYMBOL, Kernel.FILE, Kernel.GROUP, Kernel.DEPFILE, Kernel.LAUNCHER);
-
   private Precautions() {}
 
   /** {@code init} and {@code attach} keep their copy of kernelgen as an output directory too. */
@@ -76,38 +64,7 @@ final class Precautions {
                     "read each unit's 'flags' in one, or take them from 'list --format json'"));
   }
 
-  /** Any name is allowed, so a misspelled override would otherwise change nothing in silence. */
   static List<Diagnostic> unreadNames(Arrangement arrangement, Rendered rendered) {
-    if (arrangement.catalog().origin().files().isEmpty()) {
-      return List.of();
-    }
-    Set<String> known = new TreeSet<>(rendered.namesRead());
-    known.addAll(ENGINE_NAMES);
-    arrangement.catalog().outputs().extras().stream()
-        .flatMap(rule -> rule.fact().stream())
-        .flatMap(Outputs.Extra::patterns)
-        .forEach(pattern -> pattern.holes().forEach(hole -> known.add(hole.name())));
-    Map<String, Source> own = new LinkedHashMap<>();
-    for (Rule<Map<String, NamePattern>> rule : arrangement.catalog().rules().names()) {
-      rule.fact()
-          .forEach(
-              (name, pattern) -> {
-                pattern.holes().forEach(hole -> known.add(hole.name()));
-                if (pattern.source().file().builtIn()) {
-                  known.add(name);
-                } else {
-                  own.put(name, pattern.source());
-                }
-              });
-    }
-    return own.entrySet().stream()
-        .filter(name -> !known.contains(name.getKey()))
-        .map(
-            name ->
-                Diagnostics.warning(
-                    name.getValue(),
-                    "nothing reads the name '" + name.getKey() + "'",
-                    Words.suggest(name.getKey(), known)))
-        .toList();
+    return rendered.warnings();
   }
 }

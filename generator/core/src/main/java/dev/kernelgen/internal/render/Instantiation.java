@@ -62,7 +62,7 @@ record Instantiation(String text, boolean specialized, Optional<Callee> callee) 
             Instantiation::model);
   }
 
-  private TemplateModel model() {
+  TemplateModel model() {
     return hash(
         key ->
             switch (key) {

@@ -1,8 +1,8 @@
 package dev.kernelgen.internal.render;
 
+import dev.kernelgen.Diagnostic;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.SortedMap;
 
 /**
@@ -11,7 +11,7 @@ import java.util.SortedMap;
  * @param files the text of each file, by name
  * @param listing what goes to standard output
  * @param templates the user's own templates that were read
- * @param namesRead the kernels' names that any template asked for
+ * @param warnings about the variables and names that nothing reads
  * @param flagsRead whether any template asked for a file's own flags
  * @param sources the files that the build compiles, in the order to start them in
  */
@@ -19,6 +19,6 @@ public record Rendered(
     SortedMap<String, String> files,
     String listing,
     List<Path> templates,
-    Set<String> namesRead,
+    List<Diagnostic> warnings,
     boolean flagsRead,
     List<SourceFile> sources) {}

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Renders every file of an arrangement. */
@@ -64,9 +65,14 @@ public final class Renderer {
     extras.stream().filter(extra -> !extra.extra().compile()).forEach(extra -> add(extra, holes));
     checkFolders();
     String listing = outputs.listing().map(template -> text(template, null, false)).orElse("");
-    if (!faults.isEmpty()) {
-      throw KernelgenException.of(
-          faults.values().stream().flatMap(List::stream).distinct().toList());
+    List<Diagnostic> unread = UnreadSettings.of(catalog, data.variablesRead(), data.namesRead());
+    List<Diagnostic> errors =
+        Stream.concat(unread.stream(), faults.values().stream().flatMap(List::stream))
+            .filter(diagnostic -> diagnostic.severity() == Diagnostic.Severity.ERROR)
+            .distinct()
+            .toList();
+    if (!errors.isEmpty()) {
+      throw KernelgenException.of(errors);
     }
     if (!catalog.plans().isEmpty() && !data.readPlans()) {
       problems.add(
@@ -80,7 +86,7 @@ public final class Renderer {
         Collections.unmodifiableSortedMap(files),
         listing,
         templates.files().userFiles(),
-        data.namesRead(),
+        unread,
         data.readFlags(),
         data.sources());
   }

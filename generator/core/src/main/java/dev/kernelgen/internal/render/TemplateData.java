@@ -21,9 +21,10 @@ import dev.kernelgen.internal.text.Words;
 import freemarker.template.TemplateModel;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -40,12 +41,16 @@ final class TemplateData {
   private boolean readFlags;
   private final List<PlanTables.Lowered> plans;
   private boolean readPlans;
+  private final DispatchModels dispatch;
+  private @Nullable InstanceModels instances;
+  private final Set<String> variablesRead = new HashSet<>();
 
   TemplateData(Arrangement arrangement) {
 
     this.selection = arrangement.selection();
     this.inventory = arrangement.inventory();
     this.models = new KernelModels(selection);
+    this.dispatch = new DispatchModels(selection, models);
     this.slots = selection.slots();
     this.units = new UnitLists(arrangement);
     units.compiled().forEach(unit -> sources.add(new SourceFile(unit.file(), unit.kernels())));
@@ -62,7 +67,13 @@ final class TemplateData {
 
   /** The axes and names that templates have asked any kernel for. */
   Set<String> namesRead() {
-    return models.namesRead();
+    Set<String> names = new HashSet<>(models.namesRead());
+    names.addAll(instances == null ? Set.of() : Instances.NAMES);
+    return names;
+  }
+
+  Set<String> variablesRead() {
+    return Set.copyOf(variablesRead);
   }
 
   /** Whether any template has asked for a file's own flags. */
@@ -82,7 +93,6 @@ final class TemplateData {
 
   /** The top-level variables; {@code unit} is there only while a unit is rendered. */
   TemplateModel root(@Nullable Unit unit) {
-    Map<String, String> vars = inventory.catalog().vars();
     return hash(
         key ->
             switch (key) {
@@ -101,9 +111,9 @@ final class TemplateData {
               case "launchers" -> list(models.table().launchers(), models::entry);
               case "axes" ->
                   list(List.copyOf(inventory.catalog().axes().values()), TemplateData::axis);
-              case "vars" -> hash(name -> text(vars.get(name)));
+              case "vars" -> hash(name -> text(variable(name).orElse(null)));
               case "switches" ->
-                  hash(name -> flag(!OFF.contains(Words.lower(vars.getOrDefault(name, "off")))));
+                  hash(name -> flag(!OFF.contains(Words.lower(variable(name).orElse("off")))));
               case "packed" -> flag(inventory.settings().packed());
               case "loud" -> flag(selection.isLoud());
               case "missing" -> text(Words.spelling(selection.subset().missing()));
@@ -121,6 +131,9 @@ final class TemplateData {
                           getClass().getPackage().getImplementationVersion(), "(unpackaged)"));
               case "groups" -> Models.groups();
               case "instantiations" -> Instantiation.method();
+              case "instances" -> instances();
+              case "dispatchByEnum" -> dispatch.byEnum();
+              case "dispatchByValue" -> dispatch.byValue();
               case "fail" -> Models.failAt(inventory.catalog().origin());
               case "stepTables" -> ScheduleModels.stepTables();
               case "planTables" -> {
@@ -129,6 +142,18 @@ final class TemplateData {
               }
               default -> text(inventory.settings().choice(key));
             });
+  }
+
+  private Optional<String> variable(String name) {
+    variablesRead.add(name);
+    return Optional.ofNullable(inventory.catalog().vars().get(name));
+  }
+
+  private TemplateModel instances() {
+    if (instances == null) {
+      instances = new InstanceModels(selection, models);
+    }
+    return instances;
   }
 
   private static TemplateModel axis(Axis axis) {

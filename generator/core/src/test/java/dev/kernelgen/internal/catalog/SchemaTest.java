@@ -5,6 +5,7 @@ import static com.google.common.truth.Truth.assertWithMessage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.google.common.collect.Sets;
 import com.networknt.schema.InputFormat;
 import com.networknt.schema.JsonSchema;
 import com.networknt.schema.JsonSchemaFactory;
@@ -15,7 +16,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -90,13 +94,33 @@ class SchemaTest {
         .contains("catalog.yaml:2: ");
   }
 
+  /** A key counts only where a reader would look it up: in its own heading or table row. */
   @Test
   void theReferencePageNamesEveryKey() {
     String page = Io.read(Fixtures.ROOT.resolve("docs/catalogs.md"));
-    Stream.concat(
-            Stream.of(CatalogReader.SECTIONS, CostsReader.PACKING_KEYS),
-            RulesReader.KEYS.values().stream())
-        .flatMap(List::stream)
-        .forEach(key -> assertWithMessage(key).that(page.contains("`" + key + "`")).isTrue());
+    Map<String, List<String>> rules = table(page, "Section | Fields");
+    RulesReader.KEYS.forEach(
+        (section, keys) ->
+            assertWithMessage(section).that(rules.get(section)).containsExactlyElementsIn(keys));
+    assertThat(table(page, "`packing` field").keySet())
+        .containsExactlyElementsIn(CostsReader.PACKING_KEYS);
+    assertThat(Sets.union(rules.keySet(), table(page, "Section | Holds").keySet()))
+        .containsExactlyElementsIn(CatalogReader.SECTIONS);
+  }
+
+  /** For each key in a table's first column, the keys in its second. */
+  private static Map<String, List<String>> table(String page, String heading) {
+    Map<String, List<String>> table = new HashMap<>();
+    page.lines()
+        .dropWhile(line -> !line.startsWith("| " + heading))
+        .takeWhile(line -> line.startsWith("|"))
+        .skip(2)
+        .map(line -> line.split("\\|", -1))
+        .forEach(cells -> code(cells[1]).forEach(key -> table.put(key, code(cells[2]))));
+    return table;
+  }
+
+  private static List<String> code(String cell) {
+    return Pattern.compile("`([^`]+)`").matcher(cell).results().map(key -> key.group(1)).toList();
   }
 }

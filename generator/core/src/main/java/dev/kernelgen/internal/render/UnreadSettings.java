@@ -1,0 +1,134 @@
+package dev.kernelgen.internal.render;
+
+import dev.kernelgen.Diagnostic;
+import dev.kernelgen.internal.catalog.Catalog;
+import dev.kernelgen.internal.catalog.NamePattern;
+import dev.kernelgen.internal.catalog.Outputs;
+import dev.kernelgen.internal.catalog.Rule;
+import dev.kernelgen.internal.catalog.Rules;
+import dev.kernelgen.internal.catalog.Source;
+import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.text.Diagnostics;
+import dev.kernelgen.internal.text.Fail;
+import dev.kernelgen.internal.text.Words;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * Finds a user's variables and names that nothing reads. A catalog may set any, so a misspelled one
+ * would change nothing in silence. One that is close to one that is read is an error, and any other
+ * gets a warning.
+ */
+final class UnreadSettings {
+  private static final List<String> ENGINE_NAMES =
+      List.of(Kernel.SYMBOL, Kernel.FILE, Kernel.GROUP, Kernel.DEPFILE, Kernel.LAUNCHER);
+
+  private UnreadSettings() {}
+
+  /** Takes the variables and names that this run's templates asked for. */
+  static List<Diagnostic> of(Catalog catalog, Set<String> variablesAsked, Set<String> namesAsked) {
+    if (catalog.origin().files().isEmpty()) {
+      return List.of();
+    }
+    Set<String> variables = new TreeSet<>(variablesAsked);
+    variables.addAll(catalog.variables().ofBase());
+    Set<String> names = new TreeSet<>(namesAsked);
+    names.addAll(ENGINE_NAMES);
+    Map<String, Source> ownNames = new LinkedHashMap<>();
+    for (Rule<Map<String, NamePattern>> rule : catalog.rules().names()) {
+      rule.fact()
+          .forEach(
+              (name, pattern) -> {
+                if (pattern.source().file().builtIn()) {
+                  names.add(name);
+                } else {
+                  ownNames.put(name, pattern.source());
+                }
+              });
+    }
+    List<String> holes = holes(catalog);
+    holes.stream().filter(catalog.vars()::containsKey).forEach(variables::add);
+    holes.stream().filter(ownNames::containsKey).forEach(names::add);
+    ownNames.keySet().removeAll(names);
+    Map<String, Source> ownVariables = new LinkedHashMap<>();
+    for (String name : catalog.vars().keySet()) {
+      Source source = catalog.variables().sources().get(name);
+      if (source != null && !source.file().builtIn() && !variables.contains(name)) {
+        ownVariables.put(name, source);
+      }
+    }
+    if (ownNames.isEmpty() && ownVariables.isEmpty()) {
+      return List.of();
+    }
+    // Another run may take a branch of a template, or a template, that this one didn't.
+    TemplateWords words = TemplateWords.of(catalog.outputs());
+    variables.addAll(words.variables());
+    List<Diagnostic> found = new ArrayList<>();
+    ownVariables.forEach(
+        (name, source) -> {
+          if (!variables.contains(name) && !words.keys().contains(name)) {
+            found.add(
+                slip(source, "variable", name, variables, names, "names")
+                    .orElse(warning(source, "variable", name, variables)));
+          }
+        });
+    ownNames.forEach(
+        (name, source) ->
+            found.add(
+                slip(source, "name", name, names, variables, "vars")
+                    .filter(slip -> !words.names().contains(name))
+                    .orElse(warning(source, "name", name, names))));
+    return List.copyOf(found);
+  }
+
+  /** The error for a word that is misspelled, or stands in the wrong section. */
+  private static Optional<Diagnostic> slip(
+      Source source,
+      String kind,
+      String name,
+      Set<String> read,
+      Set<String> readElsewhere,
+      String section) {
+    Optional<String> fix =
+        readElsewhere.contains(name)
+            ? Optional.of("move it under '" + section + "'")
+            : read.stream()
+                .filter(other -> Words.areClose(name, other))
+                .findFirst()
+                .map(other -> "write '" + other + "', or remove it");
+    return fix.map(text -> Fail.error(source, cause(kind, name), text));
+  }
+
+  private static Diagnostic warning(Source source, String kind, String name, Set<String> read) {
+    return Diagnostics.warning(source, cause(kind, name), Words.suggest(name, read));
+  }
+
+  private static String cause(String kind, String name) {
+    return "nothing reads the " + kind + " '" + name + "'";
+  }
+
+  private static List<String> holes(Catalog catalog) {
+    Rules rules = catalog.rules();
+    Stream<Map<String, NamePattern>> ofRules =
+        Stream.concat(
+            Stream.of(rules.names(), rules.aliases(), rules.launchers())
+                .flatMap(List::stream)
+                .map(Rule::fact),
+            rules.fallbacks().stream().map(rule -> rule.fact().to()));
+    Stream<NamePattern> ofOutputs =
+        catalog.outputs().extras().stream()
+            .flatMap(rule -> rule.fact().stream())
+            .flatMap(Outputs.Extra::patterns);
+    return Stream.concat(ofRules.map(Map::values).flatMap(Collection::stream), ofOutputs)
+        .flatMap(pattern -> pattern.holes().stream())
+        .map(NamePattern.Hole::name)
+        .toList();
+  }
+}
