@@ -2,28 +2,34 @@
 include_guard(GLOBAL)
 set(KERNELGEN_HOME "${CMAKE_CURRENT_LIST_DIR}")
 
-# attach's --arch, unless the build names its own.
-file(READ "${KERNELGEN_HOME}/architectures" kernelgen_architectures)
-if(kernelgen_architectures AND NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
-  # Older CMakes refuse a target such as 100f while they try the compiler, yet pass it on correctly
-  # afterwards. So the suffixes are put back when the first directory is added.
-  set(KERNELGEN_ARCHITECTURES "${kernelgen_architectures}")
-  string(REGEX REPLACE "([0-9])[af]" "\\1" CMAKE_CUDA_ARCHITECTURES "${kernelgen_architectures}")
-  set(KERNELGEN_PLAIN_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
-elseif(kernelgen_architectures)
-  message(WARNING "kernelgen: this build's own architectures (${CMAKE_CUDA_ARCHITECTURES}$ENV{CUDAARCHS}) win over "
-    "attach's --arch (${kernelgen_architectures}). To use those, configure with -UCMAKE_CUDA_ARCHITECTURES.")
-endif()
+include("${KERNELGEN_HOME}/architectures.cmake")
 
-# Runs refresh.sh, and has CMake run again when one of the files that it read changes.
-function(kernelgen_refresh job objects list)
+# Runs refresh.sh, and has CMake run again when one of the files that it read or wrote changes.
+function(kernelgen_refresh job objects prefix)
   execute_process(COMMAND sh "${KERNELGEN_HOME}/refresh.sh" ${job} "${objects}" RESULT_VARIABLE failed)
   if(failed)
     message(FATAL_ERROR "kernelgen could not generate its sources; its message is above.")
   endif()
-  file(STRINGS "${objects}/kernelgen/${list}" watched ENCODING UTF-8)
-  list(FILTER watched EXCLUDE REGEX "/kernelgen/host-listing$")
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${watched})
+  kernelgen_watch("${objects}/kernelgen/${prefix}watched" "${KERNELGEN_HOME}/..")
+  kernelgen_watch("${objects}/kernelgen/${prefix}written" "${objects}")
+endfunction()
+
+function(kernelgen_watch list base)
+  file(STRINGS "${list}" files ENCODING UTF-8)
+  foreach(file IN LISTS files)
+    get_filename_component(file "${file}" ABSOLUTE BASE_DIR "${base}")
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${file}")
+  endforeach()
+endfunction()
+
+# Puts hook.cmake between the cache and this file, unless a file of the user's includes this one.
+function(kernelgen_hook_cache)
+  set(hook "${PROJECT_BINARY_DIR}/kernelgen-attach.cmake")
+  if("$CACHE{CMAKE_PROJECT_NCCL_INCLUDE_BEFORE}" MATCHES "/\\.?kernelgen[/-]attach\\.cmake$"
+      AND EXISTS "${PROJECT_SOURCE_DIR}/.kernelgen/attach.cmake")
+    configure_file("${KERNELGEN_HOME}/hook.cmake" "${hook}" COPYONLY)
+    set_property(CACHE CMAKE_PROJECT_NCCL_INCLUDE_BEFORE PROPERTY VALUE "${hook}")
+  endif()
 endfunction()
 
 function(kernelgen_generate objects)
@@ -31,11 +37,12 @@ function(kernelgen_generate objects)
   set(ENV{NCCL_EXACT_KERNEL_NAMES} "${NCCL_EXACT_KERNEL_NAMES}")
   set(ENV{KERNELGEN_ARCH} "${CMAKE_CUDA_ARCHITECTURES}")
   set(ENV{KERNELGEN_CUDA} "${CMAKE_CUDA_COMPILER_VERSION}")
-  kernelgen_refresh(cmake "${objects}" watched)
+  kernelgen_refresh(cmake "${objects}" "")
 endfunction()
 
 function(kernelgen_add_device_directory)
   set(objects "${CMAKE_CURRENT_BINARY_DIR}/device")
+  kernelgen_hook_cache()
   kernelgen_generate("${objects}")
   set(Python3_EXECUTABLE sh "${KERNELGEN_HOME}/python.sh" ${Python3_EXECUTABLE})
   set(ONLY_FUNCS "")

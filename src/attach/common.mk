@@ -15,30 +15,42 @@ endif
 kernelgen_objects := $(abspath $(or $(BUILDDIR),$(KERNELGEN_HOME)/../build))/obj/device
 KERNELGEN_STATE := $(kernelgen_objects)/kernelgen
 
-# Gives a variable that this build doesn't set the value that the last build had for it.
-define kernelgen_recall
-ifeq ($$(origin $1),undefined)
-ifneq ($$(wildcard $(KERNELGEN_STATE)/last-$1),)
-export $1 := $$(shell cat $(KERNELGEN_STATE)/last-$1)
+kernelgen_overlays := $(addprefix $(KERNELGEN_HOME)/../src/,GNUmakefile device/GNUmakefile)
+ifneq ($(wildcard $(kernelgen_overlays)),$(kernelgen_overlays))
+$(error kernelgen: src/GNUmakefile or src/device/GNUmakefile is gone, so this build would be half stock; run 'kernelgen attach' or 'kernelgen detach' on the checkout)
 endif
-endif
-endef
+
+# What remember.sh kept of the last build. A clean starts afresh.
+kernelgen_last = $(if $(filter clean %.clean,$(MAKECMDGOALS)),,$(wildcard $(KERNELGEN_STATE)/last-$1))
+kernelgen_value = $(shell cat $(KERNELGEN_STATE)/last-$1)
 
 # As in a stock build, installing or packaging takes what was built, with no need to repeat how.
 ifneq ($(filter install src.install pkg.%,$(MAKECMDGOALS)),)
-$(foreach name,CUDA_HOME NVCC KERNELGEN_LAST_ONLY_FUNCS NCCL_EXACT_KERNEL_NAMES,$(eval $(call kernelgen_recall,$(name))))
+kernelgen_recalled := $(foreach name,$(filter-out gencode NVCC_GENCODE,$(patsubst last-%,%,$(notdir $(call kernelgen_last,*)))),\
+  $(if $(filter undefined default,$(origin $(name))),$(name)))
+$(foreach name,$(kernelgen_recalled),$(eval export $(name) := $$(call kernelgen_value,$(name))))
+export KERNELGEN_RECALLED := $(sort $(KERNELGEN_RECALLED) $(kernelgen_recalled))
+export KERNELGEN_OVERRIDES := $(filter $(KERNELGEN_RECALLED),$(shell cat $(KERNELGEN_STATE)/overrides 2>/dev/null))
 endif
+# Those that were on the command line win over the Makefiles again, at each level.
+$(foreach name,$(KERNELGEN_OVERRIDES),$(eval export override $(name) := $$(call kernelgen_value,$(name))))
 
 # The architectures are the build's own, or else those of the last build, or else attach's --arch.
-# A new --arch wins over the last build.
+# An --arch that was given since the last build wins over that.
 ifeq ($(origin NVCC_GENCODE),undefined)
 kernelgen_gencode := $(shell cat $(KERNELGEN_HOME)/gencode)
-ifeq ($(kernelgen_gencode),$(shell cat $(KERNELGEN_STATE)/last-gencode 2>/dev/null))
-$(eval $(call kernelgen_recall,NVCC_GENCODE))
+ifneq ($(and $(call kernelgen_last,NVCC_GENCODE),$(call kernelgen_last,gencode)),)
+ifeq ($(kernelgen_gencode)$(shell cat $(KERNELGEN_HOME)/arch-id),$(call kernelgen_value,gencode))
+kernelgen_gencode := $(call kernelgen_value,NVCC_GENCODE)
 endif
 endif
-ifeq ($(origin NVCC_GENCODE),undefined)
 ifneq ($(kernelgen_gencode),)
 export NVCC_GENCODE := $(kernelgen_gencode)
 endif
 endif
+
+# Only a compiler's list says which files an object was made from, so an object that has lost its list
+# is made out of date. $1 has the lists, and $2 and $3 are the patterns of a list and of its object.
+kernelgen_unlisted = $(filter-out $(wildcard $1),$1)
+kernelgen_require_lists = $(if $(kernelgen_unlisted),$(shell mkdir -p $(sort $(dir $1)) && \
+  touch -c -t 200001010000 $(patsubst $2,$3,$(kernelgen_unlisted)) && touch $(kernelgen_unlisted)))

@@ -2,7 +2,8 @@
 include ../../.kernelgen/common.mk
 
 # The units of both catalogs start in one order, the dearest first.
-all: $(addprefix $(KERNELGEN_OBJECTS)/,$(shell cat $(KERNELGEN_STATE)/order 2>/dev/null))
+kernelgen_order := $(shell cat $(KERNELGEN_STATE)/order 2>/dev/null)
+all: $(addprefix $(KERNELGEN_OBJECTS)/,$(kernelgen_order))
 
 include Makefile
 
@@ -16,6 +17,11 @@ endif
 
 $(foreach object,$(LIB_OBJS_GEN) $(LIB_OBJS_SYM_GEN),\
   $(eval $(object): $(object:$(OBJDIR)/genobj/%.o=$(OBJDIR)/gensrc/%)))
+
+# To NCCL's Makefile the objects are intermediate files, so it would not make one that was deleted.
+all: $(LIB_OBJS) $(DEVGLUE_OBJ)
+$(call kernelgen_require_lists,$(KERNELGEN_WRITTEN:=.d),%.d,%.o)
+$(call kernelgen_require_lists,$(if $(kernelgen_order),$(addsuffix .dep,$(LIB_OBJS_GEN) $(LIB_OBJS_SYM_GEN))),%.dep,%)
 
 # This file changes with NVCC_GENCODE and the CUDA version.
 $(LIB_OBJS): $(OBJDIR)/kernelgen/toolchain

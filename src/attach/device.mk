@@ -5,6 +5,7 @@ MAKEFLAGS += -r
 BUILDDIR ?= $(abspath ../../build)
 export KERNELGEN_OBJECTS := $(BUILDDIR)/obj/device
 export KERNELGEN_ONLY_FUNCS := $(if $(filter undefined,$(origin ONLY_FUNCS)),$(value KERNELGEN_LAST_ONLY_FUNCS),$(value ONLY_FUNCS))
+export KERNELGEN_GIVEN := $(strip $(foreach name,$(.VARIABLES),$(if $(filter command,$(origin $(name))),$(name))))
 
 # These sources are not generated. NCCL lists their headers in a pass of its own, and their long compiles
 # then start after all the others. So -o turns that pass off, and compile.mk has the compiler write the list.
@@ -25,7 +26,9 @@ ifneq ($(filter clean,$(MAKECMDGOALS)),)
 endif
 ifneq ($(MAKECMDGOALS),clean)
 ifeq ($(KERNELGEN_DONE),)
+	+@sh $(KERNELGEN_HOME)/relocate.sh $(realpath $(KERNELGEN_HOME)/..) $(KERNELGEN_OBJECTS)
 	+@KERNELGEN_MAKE='$(MAKE)' sh $(KERNELGEN_HOME)/refresh.sh make $(kernelgen_objects)
+	@sh $(KERNELGEN_HOME)/remember.sh $(KERNELGEN_STATE)
 endif
 ifeq ($(filter kernelgen-generate device,$(MAKECMDGOALS) $(KERNELGEN_DONE)),)
 	+@$(compile) $(filter-out clean,$(MAKECMDGOALS))

@@ -7,14 +7,18 @@ set -eu
 objects=$1
 state=$objects/kernelgen
 here=$(dirname "$0")
+# shellcheck source-path=SCRIPTDIR
+. "$here/update.sh"
 
 merge_nothing() {
-  rm -rf "$state/host" "$state/host-stamp"
+  rm -f "$state/host/merged"
   exit 0
 }
 
 [ "$(cat "$state/host-layout")" = packed ] || merge_nothing
 commands=$("$KERNELGEN_MAKE" --no-print-directory -n -B -f "$here/library.mk" kernelgen-list)
-printf '%s\n' "$commands" | awk -v build="${objects%/obj/device}/" -f "$here/listing.awk" >"$state/host-listing"
+listing=$(printf '%s\n' "$commands" | awk -v build="${objects%/obj/device}/" -f "$here/listing.awk")
+update "$state/host-objects" "$(printf '%s\n' "$listing" | sed -n 's/^object //p')"
+update "$state/host-listing" "$(printf '%s\n' "$listing" | sed '/^object /d')"
 grep -q '^source ' "$state/host-listing" || merge_nothing
 exec sh "$here/refresh.sh" host "$objects"

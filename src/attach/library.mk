@@ -11,7 +11,7 @@ else ifneq ($(wildcard $(kernelgen_host)/merged),)
 # The units take the place of their members, and NCCL's own rule compiles them.
 kernelgen_units := $(sort $(notdir $(wildcard $(kernelgen_host)/kernelgen_host_*.cc)))
 kernelgen_merged := $(shell cat $(kernelgen_host)/merged)
-kernelgen_listed := $(shell sed -n 's/^object //p' $(kernelgen_host)-listing)
+kernelgen_listed := $(shell cat $(kernelgen_host)-objects)
 override LIBOBJ = $(kernelgen_units:%.cc=$(OBJDIR)/%.o) $(filter-out $(kernelgen_merged:%.cc=$(OBJDIR)/%.o),$(kernelgen_listed))
 vpath kernelgen_host_%.cc $(kernelgen_host)
 endif
@@ -21,6 +21,7 @@ include Makefile
 include $(KERNELGEN_HOME)/steer.mk
 
 ifneq ($(kernelgen_units),)
+$(call kernelgen_require_lists,$(kernelgen_units:%.cc=$(OBJDIR)/%.d),%.d,%.o)
 $(kernelgen_units:%.cc=$(OBJDIR)/%.o): private override CXX := sh $(KERNELGEN_HOME)/unit.sh $(CXX)
 endif
 
@@ -31,7 +32,7 @@ kernelgen-headers: $(INCTARGETS)
 # Deletes the libraries if the list of their members has changed. An archive would keep the members
 # that have gone, and a library may be newer than an object that has come back.
 kernelgen_libraries = $(addprefix $(LIBDIR)/,$(LIBTARGET) $(STATICLIBTARGET))
-kernelgen_members = members=$$($2); [ "$$members" = "$$(cat $(KERNELGEN_STATE)/$1 2>/dev/null)" ] || \
+kernelgen_members = members=$$($2 | sed 's|$(BUILDDIR)/||g'); [ "$$members" = "$$(cat $(KERNELGEN_STATE)/$1 2>/dev/null)" ] || \
   { rm -f $(kernelgen_libraries) && echo "$$members" >$(KERNELGEN_STATE)/$1; }
 
 kernelgen-device: $(DEVMANIFEST)
@@ -44,6 +45,7 @@ kernelgen_host_order = $(if $(kernelgen_units),$(filter $(LIBOBJ),$(kernelgen_un
 kernelgen-host: $(kernelgen_host_order) $(LIBOBJ) $(filter-out $(DEVMANIFEST),$(DEVMANIFESTS)) \
   $(if $(filter build binary install,$(KERNELGEN_GOALS)),$(BINOBJ) $(PARAMBINOBJ))
 	@$(call kernelgen_members,host-members,echo $(LIBOBJ))
+	@$(kernelgen_mark_steered)
 
 # For host.sh's dry run: each object with its own prerequisites, after one that has nothing of its own.
 ifeq ($(MAKECMDGOALS),kernelgen-list)

@@ -12,23 +12,37 @@ checkout=$(dirname "$here")
 own=$state/
 [ "$job" != host ] || own=$state/host-
 
+# Prints the checksums of the files in a list. Their names hold wherever the checkout and the build are.
+checksums() {
+  [ ! -f "$2" ] || tr '\n' '\0' <"$2" | (cd "$1" && xargs -0 cksum 2>/dev/null) || true
+}
+
 fingerprint() {
-  printf '%s\n' "$here"
   [ "$job" = host ] || printf '%s\n' "${KERNELGEN_ONLY_FUNCS-}" "${NCCL_EXACT_KERNEL_NAMES-}"
   if [ "$job" = make ]; then
     nvcc=${NVCC:-${CUDA_HOME:-/usr/local/cuda}/bin/nvcc}
     printf '%s\n' "${NVCC_GENCODE-}"
-    ls -lLn "$(command -v "${nvcc##* }")" 2>&1 || true
-    cksum "$checkout/makefiles/common.mk"
+    # A machine with no nvcc can still install what another one built.
+    if compiler=$(LC_ALL=C TZ=UTC ls -lLn "$(command -v "${nvcc##* }")" 2>/dev/null); then
+      printf 'nvcc %s\n' "$compiler"
+    else
+      grep -s '^nvcc ' "${own}stamp" || true
+    fi
+    cksum <"$checkout/makefiles/common.mk"
   elif [ "$job" = cmake ]; then
     printf '%s\n' "$KERNELGEN_ARCH" "$KERNELGEN_CUDA"
+  else
+    cksum <"$state/host-listing"
   fi
-  tr '\n' '\0' <"${own}watched" | xargs -0 cksum 2>/dev/null || true
+  checksums "$checkout" "${own}watched"
+  checksums "$objects" "${own}written"
 }
 
-# Keeps a variable's value for common.mk, which gives it to a later make that doesn't set it.
-remember() {
-  if [ -n "$2" ]; then printf '%s\n' "$2" >"$state/last-$1"; else rm -f "$state/last-$1"; fi
+# Names the checkout for detach. The file's time is when the last generation began.
+claim() {
+  mkdir -p "$state"
+  rm -f "$state/owner"
+  printf '%s' "$checkout" >"$state/owner"
 }
 
 # detach must find this directory again; one inside the checkout moves with it.
@@ -36,13 +50,12 @@ recorded=${objects#"$checkout"/}
 grep -qsxF -- "$recorded" "$here/builds" || (printf '%s\n' "$recorded" >>"$here/builds") 2>/dev/null || true
 
 if [ -f "${own}stamp" ] && [ "$(fingerprint)" = "$(cat "${own}stamp")" ]; then
+  [ "$(cat "$state/owner" 2>/dev/null)" = "$checkout" ] || claim
   exit 0
 fi
 
-mkdir -p "$state"
 rm -f "${own}stamp"
-# It names the checkout for detach, and its time is when this generation began.
-printf '%s' "$checkout" >"$state/owner"
+claim
 if [ "$job" = make ]; then
   toolchain=$("$KERNELGEN_MAKE" --no-print-directory -f "$here/toolchain.mk")
   KERNELGEN_ARCH=$(printf '%s\n' "$toolchain" | sed -n 's/^kernelgen-arch //p')
@@ -51,18 +64,10 @@ if [ "$job" = make ]; then
 fi
 KERNELGEN_MAIN_CLASS=dev.kernelgen.hook.BuildHook \
   sh "$here/kernelgen" "$checkout" "$job" "$objects"
-if [ "$job" = make ]; then
-  remember gencode "$(cat "$here/gencode")"
-  remember NVCC_GENCODE "${NVCC_GENCODE-}"
-  remember CUDA_HOME "${CUDA_HOME-}"
-  remember NVCC "${NVCC-}"
-  remember KERNELGEN_LAST_ONLY_FUNCS "${KERNELGEN_ONLY_FUNCS-}"
-  remember NCCL_EXACT_KERNEL_NAMES "${NCCL_EXACT_KERNEL_NAMES-}"
-fi
 current=$(fingerprint)
 
 # An input that was edited meanwhile may have been read before the edit, so leave no stamp.
 # shellcheck disable=SC2016 # The inner shell expands these.
-edited=$(grep -vF -- "$objects/" "${own}watched" | tr '\n' '\0' |
+edited=$(cd "$checkout" && tr '\n' '\0' <"${own}watched" |
   xargs -0 sh -c 'find -H "$@" -newer "$0"' "$state/owner")
 [ -n "$edited" ] || printf '%s\n' "$current" >"${own}stamp"

@@ -27,9 +27,13 @@ public final class StandIn {
             "-c",
             "git init -q && git add . && git -c user.name=t -c user.email=t@example.com commit -qm t")
         .ok();
-    // Its scripts are not NCCL's, so it is a fork, and needs catalogs of its own.
-    deviceCatalog = Trees.write(home.resolve("device.yaml"), "extends: device\n");
-    symmetricCatalog = Trees.write(home.resolve("symmetric.yaml"), "extends: symmetric\n");
+    // Its scripts are not NCCL's, and python3 can't run them, so its catalogs must vouch for them.
+    deviceCatalog =
+        Trees.write(home.resolve("device.yaml"), "extends: device\n" + fingerprint("generate.py"));
+    symmetricCatalog =
+        Trees.write(
+            home.resolve("symmetric.yaml"),
+            "extends: symmetric\n" + fingerprint("symmetric/generate.py"));
     selection =
         Trees.write(
             home.resolve("only.txt"),
@@ -114,7 +118,14 @@ public final class StandIn {
         extends: device
         names:
           changed: {when: {coll: SendRecv}, suffix: SendRecv /* changed */, launcherSuffix: SendRecv, symbol: ncclDevFunc_SendRecv}
-        """);
+        """
+            + fingerprint("generate.py"));
+  }
+
+  /** The line with which a catalog stands in for a script in src/device that can't be run. */
+  public String fingerprint(String script) {
+    String digest = Programs.run(root, "sha256sum", "src/device/" + script).ok().out();
+    return "fingerprint: '" + digest.substring(0, 64) + "'\n";
   }
 
   private List<String> drain(String name) throws IOException {

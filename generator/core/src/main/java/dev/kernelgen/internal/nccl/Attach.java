@@ -41,11 +41,12 @@ public final class Attach {
     Diagnostics diagnostics = new Diagnostics();
     boolean again = given.given().isEmpty() && attachment.exists();
     given.all(Option.ONLY_FILE).forEach(file -> requireStorable(Path.of(file)));
+    Checkout source = Checkout.readAndRun(attachment.root());
     Arguments arguments =
         again ? attachment.read() : Steering.withDefaults(attachment.root(), given, diagnostics);
     Choices choices = Choices.parse(arguments);
     Path root = attachment.root();
-    Library library = Library.of(root, choices, diagnostics);
+    Library library = Library.of(source, choices, diagnostics);
     List<Settings.Build> builds =
         arguments.has(Option.BUILD)
             ? List.of(choices.settings().build())
@@ -60,11 +61,11 @@ public final class Attach {
       noteDropped(attachment, given, arguments, diagnostics);
     }
     library.parts().forEach(part -> diagnostics.note(part.arrangement().summary()));
-    showFaults(root, arguments, builds, library, diagnostics);
+    showFaults(source, arguments, builds, library, diagnostics);
     List<Overlay> overlays = overlaysToWrite(root, diagnostics);
     // The file itself is kept, so that comments written into it by hand stay.
     String options = again ? Io.read(attachment.options()) : attachment.store(arguments);
-    attachment.write(options, arguments, library);
+    attachment.write(options, arguments, given.has(Option.ARCH), source, library);
     overlays.forEach(overlay -> Io.replace(overlay.path(), overlay.text()));
     for (Path build : attachment.stockCmakeBuilds()) {
       diagnostics.warn(
@@ -116,7 +117,7 @@ public final class Attach {
 
   /** Make and CMake give files different flags, so a fault may belong to only one of them. */
   private static void showFaults(
-      Path root,
+      Checkout source,
       Arguments arguments,
       List<Settings.Build> builds,
       Library requested,
@@ -131,7 +132,7 @@ public final class Attach {
       Library library =
           build == requested.choices().settings().build()
               ? requested
-              : Library.of(root, Choices.parse(arguments.with(Option.BUILD, name)), diagnostics);
+              : Library.of(source, Choices.parse(arguments.with(Option.BUILD, name)), diagnostics);
       library
           .faults()
           .forEach(fault -> faults.computeIfAbsent(fault, key -> new ArrayList<>()).add(name));

@@ -3,6 +3,7 @@ package dev.kernelgen.internal.nccl;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.kernelgen.KernelgenException;
 import dev.kernelgen.internal.catalog.BuiltIns;
 import dev.kernelgen.internal.gpu.ArchList;
 import dev.kernelgen.internal.gpu.Image;
@@ -17,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SortedMap;
+import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -24,17 +26,14 @@ import java.util.stream.Stream;
 record Attachment(Path root) {
   static final String CMAKE_VARIABLE = "CMAKE_PROJECT_NCCL_INCLUDE_BEFORE";
 
-  private static final String OPTIONS = "options.properties";
-
-  /** The --arch from which {@code gencode} and {@code architectures} were made. */
-  private static final String ARCH = "arch";
-
   private static final List<String> GLUE =
       List.of(
+          "architectures.cmake",
           "attach.cmake",
           "common.mk",
           "compile.mk",
           "device.mk",
+          "hook.cmake",
           "host.cmake",
           "host.sh",
           "library.mk",
@@ -42,25 +41,28 @@ record Attachment(Path root) {
           "preload.cmake",
           "python.sh",
           "refresh.sh",
+          "relocate.awk",
+          "relocate.sh",
+          "remember.sh",
           "src.mk",
           "steer.cmake",
           "steer.mk",
           "toolchain.mk",
           "top.mk",
           "tunables",
-          "unit.sh");
+          "unit.sh",
+          "update.sh");
 
   Path directory() {
     return root.resolve(".kernelgen");
   }
 
-  /** The build directories that have used the attachment; refresh.sh lists them. */
-  Path builds() {
-    return directory().resolve("builds");
+  Path file(StateFile file) {
+    return directory().resolve(file.fileName);
   }
 
   Path options() {
-    return directory().resolve(OPTIONS);
+    return file(StateFile.OPTIONS);
   }
 
   boolean exists() {
@@ -69,30 +71,58 @@ record Attachment(Path root) {
 
   /** The files whose change must bring a new generation. The manifest names the jars by digest. */
   List<Path> watched() {
-    return Stream.of(OPTIONS, ARCH, OutputDirectory.MANIFEST).map(directory()::resolve).toList();
+    return List.of(
+        options(),
+        file(StateFile.ARCH),
+        file(StateFile.ARCH_ID),
+        directory().resolve(OutputDirectory.MANIFEST));
   }
 
-  /** The text of the options file for these options. */
+  /** The text of the options file for these options. It keeps the comments of the last one. */
   String store(Arguments arguments) {
-    return StoredOptions.text(withPaths(arguments, path -> portable(Path.of(path))));
+    return comments() + StoredOptions.text(withPaths(arguments, path -> portable(Path.of(path))));
+  }
+
+  private String comments() {
+    try {
+      return StateFile.lines(options()).stream()
+          .filter(line -> line.matches("\\s*[#!].*"))
+          .map(line -> line + "\n")
+          .collect(joining());
+    } catch (KernelgenException unreadable) {
+      // Attaching again is how a damaged file is repaired.
+      return "";
+    }
   }
 
   Arguments read() {
     return withPaths(StoredOptions.read(options()), path -> root.resolve(path).toString());
   }
 
-  /** Writes the directory. The overlays, which lead the builds to it, are written after it. */
-  void write(String options, Arguments arguments, Library library) {
+  /**
+   * Writes the directory. The overlays, which lead the builds to it, are written after it.
+   *
+   * @param newArch whether --arch was just given, and so wins over what any build remembers
+   */
+  void write(
+      String options, Arguments arguments, boolean newArch, Checkout checkout, Library library) {
     SortedMap<String, byte[]> files = ToolCopy.files(List.of());
     GLUE.forEach(name -> files.put(name, Io.resource("src/attach/" + name).getBytes(UTF_8)));
     files.putAll(Steering.files(library));
-    files.put(OPTIONS, options.getBytes(UTF_8));
-    files.put(ARCH, arguments.one(Option.ARCH).orElse("").getBytes(UTF_8));
+    files.put(StateFile.OPTIONS.fileName, options.getBytes(UTF_8));
+    files.put(StateFile.SCRIPTS.fileName, checkout.scriptRecord().getBytes(UTF_8));
+    String archId =
+        newArch
+            ? UUID.randomUUID().toString()
+            : String.join("", StateFile.lines(file(StateFile.ARCH_ID)));
+    files.put(StateFile.ARCH_ID.fileName, archId.getBytes(UTF_8));
+    files.put(StateFile.ARCH.fileName, arguments.one(Option.ARCH).orElse("").getBytes(UTF_8));
     // These hold only words that kernelgen chose, never the user's own text.
     List<Image> images = library.choices().toolchain().images();
     files.put(
-        "gencode", images.stream().map(Image::nvccFlag).collect(joining(" ")).getBytes(UTF_8));
-    files.put("architectures", ArchList.forCmake(images).getBytes(UTF_8));
+        StateFile.GENCODE.fileName,
+        images.stream().map(Image::nvccFlag).collect(joining(" ")).getBytes(UTF_8));
+    files.put(StateFile.ARCHITECTURES.fileName, ArchList.forCmake(images).getBytes(UTF_8));
 
     new OutputDirectory(directory()).sync(files);
     ToolCopy.copyRuntime(directory());
@@ -102,7 +132,7 @@ record Attachment(Path root) {
    * A build reads its default architectures before it starts kernelgen, so an edit comes too late.
    */
   void requireUneditedArch(Arguments stored) {
-    Path arch = directory().resolve(ARCH);
+    Path arch = file(StateFile.ARCH);
     if (Files.exists(arch)
         && !Io.read(arch)
             .lines()

@@ -9,6 +9,7 @@ import dev.kernelgen.KernelgenException;
 import dev.kernelgen.internal.catalog.Catalog;
 import dev.kernelgen.internal.catalog.Origin;
 import dev.kernelgen.internal.catalog.Settings.Build;
+import dev.kernelgen.internal.options.Option;
 import dev.kernelgen.internal.text.Diagnostics;
 import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Io;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -41,7 +43,24 @@ public record Checkout(
   private static final int FILES_SHOWN = 5;
   private static final String VERSION_FILE = "makefiles/version.mk";
 
+  /** Runs none of the checkout's code. What an unknown script writes is what attach recorded. */
   static Checkout read(Path root) {
+    Attachment attachment = new Attachment(root);
+    Path record = attachment.file(StateFile.SCRIPTS);
+    return read(
+        root,
+        (family, fingerprint) ->
+            attachment.exists() && !Files.exists(record)
+                ? Script.NOT_RECORDED
+                : Script.recorded(family + " " + fingerprint, StateFile.lines(record)));
+  }
+
+  /** Runs each script that is no release's. Only attach and the checkout's builds may call this. */
+  static Checkout readAndRun(Path root) {
+    return read(root, (family, fingerprint) -> Script.run(script(root, family)));
+  }
+
+  private static Checkout read(Path root, BiFunction<String, String, Script> unknown) {
     for (Path file : files(root)) {
       if (!Files.isRegularFile(file)) {
         throw Fail.because(
@@ -70,7 +89,7 @@ public record Checkout(
       String fingerprint = Io.sha256(Io.read(script(root, family)).getBytes(UTF_8));
       fingerprints.put(family, fingerprint);
       if (Fingerprints.releasesWith(family, fingerprint).isEmpty()) {
-        scripts.put(family, Script.run(script(root, family)));
+        scripts.put(family, unknown.apply(family, fingerprint));
       }
     }
     return new Checkout(root, version, Map.copyOf(fingerprints), Map.copyOf(scripts));
@@ -78,6 +97,13 @@ public record Checkout(
 
   static List<Path> files(Path root) {
     return List.of(root.resolve(VERSION_FILE), script(root, DEVICE), script(root, SYMMETRIC));
+  }
+
+  /** What the unknown scripts wrote, as {@link #read} takes it back. */
+  String scriptRecord() {
+    return FAMILIES.stream()
+        .map(family -> written(family).record(family + " " + fingerprints.get(family)))
+        .collect(joining());
   }
 
   /** The known release that fits best: by its scripts first, then by its number. */
@@ -116,13 +142,16 @@ public record Checkout(
     if (stock.isEmpty() && !origin.files().isEmpty() && written(family).ran()) {
       requireSameOutput(origin, build, output.get());
       return Optional.empty();
+    } else if (written(family).equals(Script.NOT_RECORDED) && isAttached(origin)) {
+      // That attach compared the two, and each build compares them again.
+      return Optional.empty();
     } else if (!catalog.fingerprint().isEmpty()) {
       if (!catalog.fingerprint().equals(actual)) {
         throw Fail.because(
             script + " is not the script that " + origin.name() + " was written for",
             "bring the catalog up to date with it, then set 'fingerprint: " + actual + "'");
       }
-      return stock.isEmpty() ? Optional.of(unproven(origin, "")) : Optional.empty();
+      return Optional.empty();
     }
     if (stock.contains(origin.release())) {
       return Fingerprints.releases().contains(version)
@@ -148,12 +177,18 @@ public record Checkout(
     } else if (origin.files().isEmpty()) {
       throw forked(family, "");
     }
-    return Optional.of(
-        unproven(
-            origin,
-            "; or add 'fingerprint: "
-                + actual
-                + "' to the catalog, and a later change to the script will stop the build"));
+    throw Fail.because(
+        script
+            + " is not NCCL's own, and "
+            + written(family).problem()
+            + ", so nothing shows that "
+            + origin.name()
+            + " writes the same kernels",
+        (notTried(family) ? "attach the checkout" : "let python3 run it")
+            + ", and kernelgen will compare what the two write; or check that yourself, and add"
+            + " 'fingerprint: "
+            + actual
+            + "' to the catalog");
   }
 
   /** Refuses a fork, for a command that was given the checkout in place of a release. */
@@ -197,16 +232,13 @@ public record Checkout(
     }
   }
 
-  private Diagnostic unproven(Origin origin, String otherFix) {
-    return Diagnostics.warning(
-        "",
-        script(root, origin.family())
-            + " is not NCCL's own, and "
-            + written(origin.family()).problem()
-            + ", so "
-            + origin.name()
-            + " is trusted to stand in for it",
-        "let python3 run it, and kernelgen will compare what the two write" + otherFix);
+  private boolean isAttached(Origin origin) {
+    return origin.files().isEmpty()
+        || new Attachment(root).read().all(Option.CATALOG).contains(origin.name());
+  }
+
+  private boolean notTried(String family) {
+    return List.of(Script.NOT_RUN, Script.NOT_RECORDED).contains(written(family));
   }
 
   private KernelgenException forked(String family, String otherFix) {
@@ -218,7 +250,8 @@ public record Checkout(
             + "), and "
             + (script.ran() ? "it writes other files than they do" : script.problem())
             + ", so its kernels could be lost",
-        "for a fork or a newer release, pass --catalog a file that says 'extends: "
+        (notTried(family) ? "if you trust the checkout, attach it; " : "")
+            + "for a fork or a newer release, pass --catalog a file that says 'extends: "
             + family
             + "@"
             + release()

@@ -18,38 +18,35 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/**
- * The build that last generated its sources through an attachment, as refresh.sh recorded it.
- *
- * @param objects its directory for device code
- */
-record LastBuild(Attachment attachment, Path objects) {
+/** The build that last generated its sources through an attachment, as refresh.sh recorded it. */
+record LastBuild(Attachment attachment, BuildDirectory directory) {
   static Optional<LastBuild> of(Attachment attachment) {
-    return lines(attachment.builds()).stream()
-        .map(directory -> new LastBuild(attachment, attachment.root().resolve(directory)))
-        .filter(build -> Files.exists(build.state("owner")))
-        .max(Comparator.comparingLong(build -> build.state("owner").toFile().lastModified()));
+    return BuildDirectory.listed(attachment).stream()
+        .max(Comparator.comparingLong(build -> build.file(StateFile.OWNER).toFile().lastModified()))
+        .map(build -> new LastBuild(attachment, build));
   }
 
   /** Fills in what a build decides for itself, where these options leave it open. */
   Arguments complete(Arguments options) {
-    Arguments completed = withDefault(options, Option.BUILD, line("build", 0));
+    Arguments completed = withDefault(options, Option.BUILD, line(StateFile.BUILD, 0));
+    Path filter = Path.of(directory.file(StateFile.LAST) + "KERNELGEN_LAST_ONLY_FUNCS");
     completed =
-        withDefault(completed, Option.ONLY_FUNCS, line("last-KERNELGEN_LAST_ONLY_FUNCS", 0));
+        withDefault(completed, Option.ONLY_FUNCS, StateFile.lines(filter).stream().findFirst());
     return toolchain().isEmpty()
         ? completed
         : withDefault(
-            withDefault(completed, Option.CUDA, line("toolchain", 0)),
+            withDefault(completed, Option.CUDA, line(StateFile.TOOLCHAIN, 0)),
             Option.ARCH,
-            line("toolchain", 1));
+            line(StateFile.TOOLCHAIN, 1));
   }
 
   /** Why it is not what the attachment's options would give today; empty where it is. */
   Optional<String> difference(Arguments stored) {
-    if (!Files.exists(state("stamp"))) {
+    if (!Files.exists(directory.file(StateFile.STAMP))) {
       return Optional.of("it did not finish generating its sources");
     }
-    List<String> changed = changedFiles();
+    List<String> changed = new ArrayList<>(changedFiles(attachment.root(), StateFile.WATCHED));
+    changed.addAll(changedFiles(directory.objects(), StateFile.WRITTEN));
     if (changed.stream().anyMatch(file -> file.endsWith("/options.properties"))) {
       return Optional.of("the options have changed since");
     } else if (!changed.isEmpty()) {
@@ -66,8 +63,8 @@ record LastBuild(Attachment attachment, Path objects) {
 
   private Optional<Toolchain> toolchain() {
     try {
-      return line("toolchain", 1)
-          .map(arch -> Toolchain.of(arch, line("toolchain", 0).orElse(null)));
+      return line(StateFile.TOOLCHAIN, 1)
+          .map(arch -> Toolchain.of(arch, line(StateFile.TOOLCHAIN, 0).orElse(null)));
     } catch (KernelgenException unreadable) {
       return Optional.empty();
     }
@@ -76,39 +73,41 @@ record LastBuild(Attachment attachment, Path objects) {
   /**
    * The build's own test for a new generation: the stamp has cksum's line for each watched file.
    */
-  private List<String> changedFiles() {
-    List<String> watched = lines(state("watched"));
+  private List<String> changedFiles(Path base, StateFile list) {
+    List<String> watched = lines(list);
     List<String> command = new ArrayList<>(List.of("cksum", "--"));
     command.addAll(watched);
     try {
       Process cksum =
-          new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start();
+          new ProcessBuilder(command)
+              .directory(base.toFile())
+              .redirectError(ProcessBuilder.Redirect.DISCARD)
+              .start();
       cksum.getOutputStream().close();
       List<String> unchanged =
           new String(cksum.getInputStream().readAllBytes(), UTF_8)
               .lines()
-              .filter(Set.copyOf(lines(state("stamp")))::contains)
+              .filter(Set.copyOf(lines(StateFile.STAMP))::contains)
               .map(line -> line.replaceFirst("\\d+ \\d+ ", ""))
               .toList();
-      return watched.stream().filter(file -> !unchanged.contains(file)).toList();
+      return watched.stream()
+          .filter(file -> !unchanged.contains(file))
+          .map(file -> base.resolve(file).normalize().toString())
+          .toList();
     } catch (IOException e) {
       throw Io.failure("run", "cksum", e);
     }
   }
 
-  private Optional<String> line(String file, int index) {
-    return lines(state(file)).stream().skip(index).findFirst().filter(line -> !line.isBlank());
-  }
-
-  private Path state(String name) {
-    return objects.resolve(Refresh.STATE).resolve(name);
+  private Optional<String> line(StateFile file, int index) {
+    return lines(file).stream().skip(index).findFirst().filter(line -> !line.isBlank());
   }
 
   private static Arguments withDefault(Arguments options, Option option, Optional<String> value) {
     return options.has(option) ? options : options.with(option, value.stream().toList());
   }
 
-  private static List<String> lines(Path file) {
-    return Files.exists(file) ? Io.read(file).lines().toList() : List.of();
+  private List<String> lines(StateFile file) {
+    return StateFile.lines(directory.file(file));
   }
 }

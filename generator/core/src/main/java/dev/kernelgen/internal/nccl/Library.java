@@ -25,16 +25,11 @@ import java.util.stream.Collectors;
 public record Library(Choices choices, List<Output> parts) {
   private static final int SYMBOLS_SHOWN = 2;
 
-  public static Library of(Path checkout, Choices choices, Diagnostics diagnostics) {
+  public static Library of(Checkout checkout, Choices choices, Diagnostics diagnostics) {
     Request request = Requests.forCheckout(checkout, choices, diagnostics);
     return new Library(
         choices,
         Engine.arrange(request, diagnostics).stream().map(one -> Output.of(request, one)).toList());
-  }
-
-  /** An attached checkout's library, with the options that {@code attach} stored. */
-  public static Library attached(Path checkout, Diagnostics diagnostics) {
-    return of(checkout, Choices.parse(new Attachment(checkout).read()), diagnostics);
   }
 
   /** Where NCCL's builds expect a part's files, from their object directory. */

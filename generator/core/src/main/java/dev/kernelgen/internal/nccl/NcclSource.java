@@ -31,7 +31,10 @@ public record NcclSource(String release, boolean given, Optional<Checkout> check
           "unknown release '" + typed + "', and there is no checkout at that path",
           Words.suggest(release, Fingerprints.releases()));
     }
-    Checkout checkout = Checkout.read(Path.of(typed));
+    return of(Checkout.read(Path.of(typed)));
+  }
+
+  static NcclSource of(Checkout checkout) {
     return new NcclSource(checkout.release(), true, Optional.of(checkout));
   }
 

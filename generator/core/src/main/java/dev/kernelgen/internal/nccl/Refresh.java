@@ -17,32 +17,26 @@ import dev.kernelgen.internal.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Set;
 
 /** Generates an attached checkout's sources. Its build asks for that when an input has changed. */
 public final class Refresh {
-  /** The directory, beside {@code gensrc}, where a build keeps what it knows of the last run. */
-  static final String STATE = "kernelgen";
-
-  static final FileTime LONG_AGO = FileTime.from(java.time.Instant.parse("2000-01-01T00:00:00Z"));
-
   private static final String HOST = "host";
 
   private final Attachment attachment;
   private final Path objects;
-  private final Path state;
+  private final BuildDirectory directory;
   private final Map<String, String> environment;
   private final Diagnostics diagnostics = new Diagnostics();
 
   private Refresh(Path checkout, Path objects, Map<String, String> environment) {
     this.attachment = new Attachment(checkout);
     this.objects = objects;
-    this.state = objects.resolve(STATE);
+    this.directory = new BuildDirectory(objects);
     this.environment = environment;
   }
 
@@ -53,6 +47,9 @@ public final class Refresh {
   }
 
   private Result run(String build) {
+    if (build.equals("make")) {
+      Io.replace(directory.fallback(), Io.resource("src/attach/fallback.mk"));
+    }
     Arguments stored = attachment.read();
     attachment.requireUneditedArch(stored);
     Arguments arguments =
@@ -61,56 +58,81 @@ public final class Refresh {
             .with(Option.ONLY_FUNCS, variable("KERNELGEN_ONLY_FUNCS"));
     Choices choices = Choices.parse(Environment.applied(environment, arguments));
     ScriptRules.requireNoOtherStep(attachment.root(), choices.settings().build());
-    Library library = Library.of(attachment.root(), choices, diagnostics);
+    Library library = Library.of(Checkout.readAndRun(attachment.root()), choices, diagnostics);
     Steering.requireCurrent(attachment, library);
     library.faults().forEach(fault -> diagnostics.warn(fault, ""));
     List<Path> watched = new ArrayList<>(attachment.watched());
     watched.addAll(library.inputs());
     watched.addAll(ScriptRules.files(attachment.root(), choices.settings().build()));
+    List<Path> written = new ArrayList<>();
     List<String> sources = new ArrayList<>();
     for (Output part : library.parts()) {
-      Path directory = objects.resolve(Library.directory(part));
-      part.write(new OutputDirectory(directory), diagnostics);
-      part.rendered().files().keySet().forEach(name -> watched.add(directory.resolve(name)));
+      Path gensrc = objects.resolve(Library.directory(part));
+      deleteStockSources(gensrc, part.rendered().files().keySet());
+      part.write(new OutputDirectory(gensrc), diagnostics);
+      part.rendered().files().keySet().forEach(name -> written.add(gensrc.resolve(name)));
       sources.addAll(sources(part));
     }
     // A stock build that meets these directories must not take them for its own, up-to-date ones.
-    library.parts().forEach(part -> backdate(objects.resolve(Library.directory(part))));
-    Io.replace(state.resolve("sources"), lines(sources.stream()));
-    Io.replace(state.resolve("watched"), lines(watched.stream().map(Path::toString)));
+    library
+        .parts()
+        .forEach(part -> BuildDirectory.backdate(objects.resolve(Library.directory(part))));
     StartOrder order = StartOrder.of(library);
-    Io.replace(state.resolve("order"), lines(order.objects().stream()));
-    Io.replace(state.resolve("threaded"), lines(order.threaded().stream()));
-    Io.replace(state.resolve("host-layout"), Words.spelling(choices.hostLayout()) + "\n");
-    // These two let an audit tell whether the last build used today's options.
-    Io.replace(state.resolve("options"), Io.read(attachment.options()));
-    Io.replace(state.resolve("build"), build + "\n");
+    written.add(write(StateFile.SOURCES, sources));
+    written.add(write(StateFile.ORDER, order.objects()));
+    written.add(write(StateFile.THREADED, order.threaded()));
+    written.add(write(StateFile.HOST_LAYOUT, List.of(Words.spelling(choices.hostLayout()))));
+    written.add(write(StateFile.BUILD, List.of(build)));
+    written.add(directory.file(StateFile.TOOLCHAIN));
+    if (Files.exists(directory.fallback())) {
+      written.add(directory.fallback());
+    }
+    write(StateFile.WATCHED, from(attachment.root(), watched));
+    write(StateFile.WRITTEN, from(objects, written));
     return diagnostics.result("", false);
   }
 
   /** Writes the host units for the sources that the build has listed. */
   private Result mergeHost() {
-    Path listing = state.resolve("host-listing");
-    HostUnits units = HostUnits.of(attachment.root(), Io.read(listing));
-    Path directory = state.resolve(HOST);
-    new OutputDirectory(directory).sync(OutputDirectory.encode(units.files()));
-    Stream<Path> watched =
-        Stream.of(
-                List.of(listing),
-                attachment.watched(),
-                units.inputs(),
-                units.files().keySet().stream().map(directory::resolve).toList())
-            .flatMap(List::stream);
-    Io.replace(state.resolve("host-watched"), lines(watched.map(Path::toString)));
+    HostUnits units =
+        HostUnits.of(attachment.root(), Io.read(directory.file(StateFile.HOST_LISTING)));
+    Path host = directory.file(StateFile.HOST);
+    new OutputDirectory(host).sync(OutputDirectory.encode(units.files()));
+    List<Path> watched = new ArrayList<>(attachment.watched());
+    watched.addAll(units.inputs());
+    write(StateFile.HOST_WATCHED, from(attachment.root(), watched));
+    write(
+        StateFile.HOST_WRITTEN,
+        from(objects, units.files().keySet().stream().map(host::resolve).toList()));
     diagnostics.note(units.summary());
     return diagnostics.result("", false);
+  }
+
+  /**
+   * Deletes the sources that NCCL's script wrote here before the attach, as the script's next run
+   * would. Its rules.mk lists their objects.
+   */
+  private static void deleteStockSources(Path gensrc, Set<String> wanted) {
+    Path rules = gensrc.resolve("rules.mk");
+    if (!Files.exists(rules) || Files.exists(gensrc.resolve(OutputDirectory.MANIFEST))) {
+      return;
+    }
+    try {
+      for (String name : Words.split(Io.read(rules), "[\\s/,()]|\\.o\\b")) {
+        if (name.matches("\\w+\\.(cu|cc)") && !wanted.contains(name)) {
+          Files.deleteIfExists(gensrc.resolve(name));
+        }
+      }
+    } catch (IOException e) {
+      throw Io.failure("write", gensrc, e);
+    }
   }
 
   /** The build's own architectures and toolkit are the truth, whatever attach was told. */
   private Arguments withToolchain(Arguments stored) {
     String arch = variable("KERNELGEN_ARCH");
     String cuda = variable("KERNELGEN_CUDA");
-    Io.replace(state.resolve("toolchain"), cuda + "\n" + arch + "\n");
+    write(StateFile.TOOLCHAIN, List.of(cuda, arch));
     Arguments actual =
         stored
             .with(Option.ARCH, arch)
@@ -142,16 +164,18 @@ public final class Refresh {
         .toList();
   }
 
-  private static void backdate(Path path) {
-    try {
-      Files.setLastModifiedTime(path, LONG_AGO);
-    } catch (IOException e) {
-      throw Io.failure("write", path, e);
-    }
+  private Path write(StateFile file, List<String> lines) {
+    Io.replace(directory.file(file), lines.stream().map(line -> line + "\n").collect(joining()));
+    return directory.file(file);
   }
 
-  private static String lines(Stream<String> lines) {
-    return lines.map(line -> line + "\n").collect(joining());
+  /** Names the files inside a directory from there, so that the names move with it. */
+  private static List<String> from(Path base, List<Path> files) {
+    String prefix = base + "/";
+    return files.stream()
+        .map(Path::toString)
+        .map(file -> file.startsWith(prefix) ? "./" + file.substring(prefix.length()) : file)
+        .toList();
   }
 
   private String variable(String name) {

@@ -56,9 +56,14 @@ public final class Requests {
     return requests.request(List.of(inventory));
   }
 
-  /** The request for both of a checkout's catalogs: the device one, then the symmetric one. */
+  /** Runs the checkout's unknown scripts, so it is only for {@code attach}. */
   static Request forCheckout(Path root, Choices choices, Diagnostics diagnostics) {
-    Requests requests = new Requests(choices, Optional.of(root.toString()), diagnostics);
+    return forCheckout(Checkout.readAndRun(root), choices, diagnostics);
+  }
+
+  /** The request for both of a checkout's catalogs: the device one, then the symmetric one. */
+  static Request forCheckout(Checkout checkout, Choices choices, Diagnostics diagnostics) {
+    Requests requests = new Requests(choices, NcclSource.of(checkout), diagnostics);
     Map<String, Inventory> given = new HashMap<>();
     for (String name : choices.catalogs()) {
       Inventory inventory = requests.read(name);

@@ -24,7 +24,13 @@ import java.util.stream.Stream;
  * @param problem why it didn't
  */
 record Script(Map<Build, SortedMap<String, String>> digests, String problem) {
-  static final Script NOT_RUN = new Script(Map.of(), "it was not run");
+  /** For a script that the last {@code attach}, if there was one, didn't see or couldn't run. */
+  static final Script NOT_RUN =
+      new Script(Map.of(), "no 'kernelgen attach' has run it as it is now (no other command does)");
+
+  /** For an attachment of a release that kept no record. Its builds still check the script. */
+  static final Script NOT_RECORDED =
+      new Script(Map.of(), "the release that attached the checkout didn't record what it writes");
 
   private static final int MAX_SECONDS = 60;
 
@@ -43,6 +49,36 @@ record Script(Map<Build, SortedMap<String, String>> digests, String problem) {
       Thread.currentThread().interrupt();
       return NOT_RUN;
     }
+  }
+
+  /** Reads the lines of {@link #record} that have this key. */
+  static Script recorded(String key, List<String> lines) {
+    Map<Build, SortedMap<String, String>> digests = new EnumMap<>(Build.class);
+    for (Build build : Build.values()) {
+      String start = key + " " + build + " ";
+      lines.stream()
+          .filter(line -> line.startsWith(start))
+          .map(line -> line.substring(start.length()).split(" ", 2))
+          .filter(fields -> fields.length == 2)
+          .forEach(
+              fields ->
+                  digests
+                      .computeIfAbsent(build, unused -> new TreeMap<>())
+                      .put(fields[1], fields[0]));
+    }
+    return digests.isEmpty() ? NOT_RUN : new Script(digests, "");
+  }
+
+  /** A line {@code KEY BUILD SHA-256 NAME} for each file. */
+  String record(String key) {
+    StringBuilder lines = new StringBuilder();
+    for (Build build : Build.values()) {
+      files(build)
+          .forEach(
+              (name, digest) ->
+                  lines.append(String.join(" ", key, build.name(), digest, name)).append('\n'));
+    }
+    return lines.toString();
   }
 
   boolean ran() {

@@ -129,11 +129,11 @@ public record View(
     if (last.isEmpty()) {
       said.add("no build has used them yet");
     } else if (difference.isEmpty()) {
-      said.add("the last build, in " + last.get().objects() + ", used them");
+      said.add("the last build, in " + last.get().directory().objects() + ", used them");
     } else {
       said.add("the last build did not use them: " + difference.get());
       diagnostics.warn(
-          last.get().objects(),
+          last.get().directory().objects(),
           "this build is not what the audit describes",
           "build again, or audit the library itself");
     }
@@ -142,7 +142,7 @@ public record View(
 
   private Request request(Choices choices, Diagnostics diagnostics) {
     return checkout.isPresent()
-        ? Requests.forCheckout(checkout.get(), choices, diagnostics)
+        ? Requests.forCheckout(Checkout.read(checkout.get()), choices, diagnostics)
         : Requests.forCatalog(choices, diagnostics);
   }
 

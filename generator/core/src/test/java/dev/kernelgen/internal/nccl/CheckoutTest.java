@@ -69,11 +69,9 @@ class CheckoutTest {
             Fixtures.refusal(
                 () -> check(fork, Fixtures.arrange(Fixtures.nccl("device", "2.30.7")).catalog())))
         .contains("could be lost");
-    assertThat(check(fork, own("extends: device@2.30.7")).orElseThrow().text())
+    assertThat(Fixtures.refusal(() -> check(fork, own("extends: device@2.30.7"))))
         .contains("fingerprint: " + FORKED);
-    assertThat(
-            check(fork, own("extends: device@2.30.7\nfingerprint: " + FORKED)).orElseThrow().text())
-        .contains("is trusted");
+    assertThat(check(fork, own("extends: device@2.30.7\nfingerprint: " + FORKED))).isEmpty();
     assertThat(Fixtures.refusal(() -> check(fork, own("extends: device@2.30.7\nfingerprint: abc"))))
         .contains("was written for");
     assertThat(Fixtures.refusal(() -> check(fork, own("extends: symmetric@2.27.3"))))
