@@ -17,12 +17,14 @@ compile = $(MAKE) --no-print-directory -f $(KERNELGEN_HOME)/compile.mk \
   -o $(KERNELGEN_OBJECTS)/gensrc -o $(KERNELGEN_OBJECTS)/gensrc/symmetric \
   -o generate.py -o symmetric/generate.py $(KERNELGEN_WRITTEN:%=-o %.d)
 
-# src.mk says in KERNELGEN_DONE which steps it has taken already.
+# src.mk says in KERNELGEN_DONE which steps it has taken already. A clean deletes our record of the
+# archive's members, so it takes the archive too.
 .PHONY: kernelgen-build $(MAKECMDGOALS)
 kernelgen-build:
 	@:
 ifneq ($(filter clean,$(MAKECMDGOALS)),)
 	+@$(compile) clean
+	@rm -f $(BUILDDIR)/lib/libnccl_static.a
 endif
 ifneq ($(MAKECMDGOALS),clean)
 ifeq ($(KERNELGEN_DONE),)

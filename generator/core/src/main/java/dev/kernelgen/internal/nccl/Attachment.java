@@ -61,6 +61,11 @@ record Attachment(Path root) {
     return directory().resolve(file.fileName);
   }
 
+  /** The directory, in which people may edit the options and nothing else. */
+  OutputDirectory output() {
+    return new OutputDirectory(directory()).takingOver(StateFile.OPTIONS.fileName);
+  }
+
   Path options() {
     return file(StateFile.OPTIONS);
   }
@@ -124,7 +129,7 @@ record Attachment(Path root) {
         images.stream().map(Image::nvccFlag).collect(joining(" ")).getBytes(UTF_8));
     files.put(StateFile.ARCHITECTURES.fileName, ArchList.forCmake(images).getBytes(UTF_8));
 
-    new OutputDirectory(directory()).sync(files);
+    output().sync(files);
     ToolCopy.copyRuntime(directory());
   }
 

@@ -45,19 +45,21 @@ final class BuildCleaner {
     } catch (IOException e) {
       throw Io.failure("clean", build.objects(), e);
     }
-    Stream.of(build.objects().resolve("gensrc"), build.state())
+    // NCCL's script empties gensrc under Make, and 2.27's stops at a subdirectory.
+    Path gensrc = build.objects().resolve("gensrc");
+    (build.isMake() ? Stream.of(gensrc, build.state()) : Stream.of(build.state()))
         .filter(Files::exists)
         .forEach(directory -> Detach.warnThatItStays(directory, diagnostics));
   }
 
   private void run() throws IOException {
-    Path top = objects.resolve("../..");
+    Path top = build.parent().resolveSibling("");
     boolean generated = Files.exists(objects.resolve("gensrc").resolve(OutputDirectory.MANIFEST));
     removeSources("symmetric");
     removeSources("");
-    if (objects.endsWith("obj/device")) {
+    if (build.isMake()) {
       removeMakeObjects();
-      if (generated || Files.exists(build.file(StateFile.HOST_MEMBERS))) {
+      if (generated || Files.exists(build.file(StateFile.HOST_MEMBERS)) || build.lostDeviceCode()) {
         // Make only ever adds to the archive, so it would keep the members that kernelgen gave it.
         Files.deleteIfExists(top.resolve("lib/libnccl_static.a"));
         Files.deleteIfExists(objects.resolve("manifest"));
@@ -75,7 +77,8 @@ final class BuildCleaner {
     new OutputDirectory(directory).remove();
     // Earlier releases left the sources of a stock build here. Its dependency files name them.
     Path compiled = objects.resolve("genobj").resolve(subdirectory);
-    for (Path source : entries(directory)) {
+    boolean linked = Files.isSymbolicLink(objects.resolve("gensrc"));
+    for (Path source : linked ? List.<Path>of() : entries(directory)) {
       if (Stream.of(".o", ".d")
           .anyMatch(end -> Files.exists(compiled.resolve(source.getFileName() + end)))) {
         Files.delete(source);
@@ -94,7 +97,7 @@ final class BuildCleaner {
     // rules don't keep up to date.
     deleteMatching(entries(objects), DEVICE_OBJECT);
     Files.deleteIfExists(objects.resolve("device_glue.o"));
-    Path host = objects.resolve("..");
+    Path host = build.parent();
     deleteMatching(entries(host), HOST_OBJECT);
     for (Path file : tree(host)) {
       String name = file.getFileName().toString();
@@ -113,12 +116,12 @@ final class BuildCleaner {
     for (Path target : entries(objects.resolve("CMakeFiles"))) {
       prune(target.resolve("gensrc"), DEVICE_OBJECT);
     }
-    for (Path target : entries(objects.resolve("../CMakeFiles"))) {
+    for (Path target : entries(build.parent().resolve("CMakeFiles"))) {
       prune(target.resolve("device/gensrc"), DEVICE_OBJECT);
       prune(target.resolve("device/kernelgen"), HOST_OBJECT);
     }
     // CMake keeps this directory for a target of ours.
-    Io.deleteTree(objects.resolve("../CMakeFiles/kernelgen_own_targets.dir"));
+    Io.deleteTree(build.parent().resolve("CMakeFiles/kernelgen_own_targets.dir"));
   }
 
   private static void removeCmakeHook(Path top) throws IOException {

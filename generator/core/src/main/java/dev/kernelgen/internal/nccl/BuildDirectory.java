@@ -53,7 +53,24 @@ record BuildDirectory(Path objects) {
     }
     // The walk follows no link, and the default build directory may be one.
     found.add(new BuildDirectory(attachment.root().resolve("build/obj/device")));
-    return found.stream().distinct().filter(build -> build.belongsTo(attachment)).toList();
+    Stream<BuildDirectory> emptied = recorded(attachment).filter(BuildDirectory::lostDeviceCode);
+    return Stream.concat(found.stream().filter(build -> build.belongsTo(attachment)), emptied)
+        .distinct()
+        .toList();
+  }
+
+  /** Whether only the device directory was cleaned, which leaves the host objects and libraries. */
+  boolean lostDeviceCode() {
+    return !Files.exists(objects) && Files.exists(parent());
+  }
+
+  /** The directory under which the host code is compiled. */
+  Path parent() {
+    return objects.resolve("..").normalize();
+  }
+
+  boolean isMake() {
+    return objects.endsWith("obj/device");
   }
 
   Path state() {

@@ -2,7 +2,6 @@ package dev.kernelgen.internal.nccl;
 
 import dev.kernelgen.Result;
 import dev.kernelgen.internal.project.ToolCopy;
-import dev.kernelgen.internal.sync.OutputDirectory;
 import dev.kernelgen.internal.text.Diagnostics;
 import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Io;
@@ -35,7 +34,7 @@ public final class Detach {
       throw Io.failure("detach", attachment.root(), e);
     }
     ToolCopy.removeRuntime(attachment.directory());
-    new OutputDirectory(attachment.directory()).remove();
+    attachment.output().remove();
     if (Files.exists(attachment.directory())) {
       warnThatItStays(attachment.directory(), diagnostics);
     }

@@ -69,7 +69,7 @@ public final class Refresh {
     for (Output part : library.parts()) {
       Path gensrc = objects.resolve(Library.directory(part));
       deleteStockSources(gensrc, part.rendered().files().keySet());
-      part.write(new OutputDirectory(gensrc), diagnostics);
+      part.write(new OutputDirectory(gensrc).takingOver(), diagnostics);
       part.rendered().files().keySet().forEach(name -> written.add(gensrc.resolve(name)));
       sources.addAll(sources(part));
     }
@@ -97,7 +97,7 @@ public final class Refresh {
     HostUnits units =
         HostUnits.of(attachment.root(), Io.read(directory.file(StateFile.HOST_LISTING)));
     Path host = directory.file(StateFile.HOST);
-    new OutputDirectory(host).sync(OutputDirectory.encode(units.files()));
+    new OutputDirectory(host).takingOver().sync(OutputDirectory.encode(units.files()));
     List<Path> watched = new ArrayList<>(attachment.watched());
     watched.addAll(units.inputs());
     write(StateFile.HOST_WATCHED, from(attachment.root(), watched));

@@ -27,7 +27,8 @@ final class StoredOptions {
   private static final String AGAIN = "or run attach again with its options";
 
   /** These belong to the checkout and its build, or to other commands. */
-  static final List<Option> NOT_STORED = List.of(Option.NCCL, Option.ONLY_FUNCS, Option.INPUTS);
+  static final List<Option> NOT_STORED =
+      List.of(Option.NCCL, Option.ONLY_FUNCS, Option.INPUTS, Option.FORCE);
 
   private static final Set<Option> SINGLE =
       Set.of(
