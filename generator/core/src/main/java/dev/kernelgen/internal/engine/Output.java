@@ -59,7 +59,7 @@ public record Output(Arrangement arrangement, Rendered rendered, List<Path> inpu
     Optional<ListFile> list = inputsList.map(file -> InputsList.at(file, this, directory));
     Precautions.spareTool(directory);
     Precautions.spareInputs(inputs, rendered, directory);
-    Precautions.unreadNames(arrangement, rendered).forEach(diagnostics::add);
+    rendered.warnings().forEach(diagnostics::add);
     Precautions.unreadFlags(arrangement, rendered).ifPresent(diagnostics::add);
     Origin origin = arrangement.catalog().origin();
     Owner owner = Owner.of(origin.family(), origin.files().stream().findFirst(), directory);

@@ -63,8 +63,4 @@ final class Precautions {
                     "no template writes these flags into build rules",
                     "read each unit's 'flags' in one, or take them from 'list --format json'"));
   }
-
-  static List<Diagnostic> unreadNames(Arrangement arrangement, Rendered rendered) {
-    return rendered.warnings();
-  }
 }
