@@ -12,7 +12,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 
-/** The commands and their options, against the release's. */
+/** The commands and their options, against each release's. */
 class CommandLineIT {
   private static final Pattern COMMAND =
       Pattern.compile(
@@ -33,7 +33,9 @@ class CommandLineIT {
           .forEach(option -> today.add(name + option.group() + " VALUE"));
     }
 
-    assertThat(today)
-        .containsAtLeastElementsIn(Files.readAllLines(Trees.resource("release-0.1.0/options.txt")));
+    for (String release : List.of("release-0.1.0", "release-5e894c0")) {
+      assertThat(today)
+          .containsAtLeastElementsIn(Files.readAllLines(Trees.resource(release + "/options.txt")));
+    }
   }
 }

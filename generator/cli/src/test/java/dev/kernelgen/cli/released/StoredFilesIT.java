@@ -1,7 +1,6 @@
 package dev.kernelgen.cli.released;
 
 import static com.google.common.truth.Truth.assertThat;
-import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.kernelgen.cli.support.Programs;
 import dev.kernelgen.cli.support.Run;
@@ -11,22 +10,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.snakeyaml.engine.v2.api.Load;
-import org.snakeyaml.engine.v2.api.LoadSettings;
 
 /** Today's jar on the files that the release wrote. */
 class StoredFilesIT {
   private static final String OPTIONS =
       " --catalog catalog.yaml --only-file ../selection.txt --build cmake";
-
-  /** The fields of the JSON that are sentences for people, which may be reworded. */
-  private static final Pattern SENTENCES = Pattern.compile(".*\\.(cause|fix|notes)");
 
   @TempDir Path directory;
   private Path stored;
@@ -69,8 +62,11 @@ class StoredFilesIT {
 
   @Test
   void theJsonHasOnlyGainedFields() throws IOException {
-    assertIncludes("list.json", kernelgen("list --format json" + OPTIONS).ok());
-    assertIncludes("audit.json", kernelgen("audit --format json --arch 80,90" + OPTIONS).exits(1));
+    StoredJson.assertIncludes(
+        own.resolve("list.json"), kernelgen("list --format json" + OPTIONS).ok());
+    StoredJson.assertIncludes(
+        own.resolve("audit.json"),
+        kernelgen("audit --format json --arch 80,90" + OPTIONS).exits(1));
   }
 
   @Test
@@ -160,29 +156,5 @@ class StoredFilesIT {
 
   private Run kernelgen(String arguments) {
     return Programs.kernelgen(own, Stream.of(arguments.split(" ")).toArray());
-  }
-
-  private void assertIncludes(String file, Run today) throws IOException {
-    Load json = new Load(LoadSettings.builder().build());
-    assertIncludes(
-        file,
-        json.loadFromString(Files.readString(own.resolve(file))),
-        json.loadFromString(today.out()));
-  }
-
-  private static void assertIncludes(String path, Object released, Object today) {
-    if (SENTENCES.matcher(path).matches()) {
-      assertWithMessage(path).that(today).isInstanceOf(released.getClass());
-    } else if (released instanceof Map<?, ?> fields && today instanceof Map<?, ?> now) {
-      assertWithMessage(path).that(now.keySet()).containsAtLeastElementsIn(fields.keySet());
-      fields.forEach((name, value) -> assertIncludes(path + "." + name, value, now.get(name)));
-    } else if (released instanceof List<?> items && today instanceof List<?> now) {
-      assertWithMessage(path).that(now).hasSize(items.size());
-      for (int i = 0; i < items.size(); i++) {
-        assertIncludes(path + "[" + i + "]", items.get(i), now.get(i));
-      }
-    } else {
-      assertWithMessage(path).that(today).isEqualTo(released);
-    }
   }
 }
