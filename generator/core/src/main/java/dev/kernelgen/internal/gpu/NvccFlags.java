@@ -13,19 +13,34 @@ final class NvccFlags {
   private static final Pattern FLAG =
       Pattern.compile(
           "(?<!\\S)--?(gencode|generate-code|arch|gpu-architecture|code|gpu-code)[=\\s]\\s*(\\S+)");
-  private static final Pattern PAIR = Pattern.compile("arch=(\\w+),code=(.+)");
+
+  /** The value of a {@code -gencode}, whose two keys may come in either order. */
+  private static final Pattern PAIR =
+      Pattern.compile(
+          "(?:arch=(\\w+),code=([\\w,]+?)|code=([\\w,]+),arch=(\\w+))(?:,(?=arch=|code=)|$)");
+
+  /** The start of such a value, which may lack its flag, as build scripts list them. */
+  private static final Pattern BARE_PAIR =
+      Pattern.compile("(?<!\\S)(?:--?(?:gencode|generate-code)\\s+)?(arch|code)=");
 
   /** Other flags are ignored, but not one that looks like a misspelled architecture flag. */
   private static final Pattern SUSPECT =
-      Pattern.compile("(?<!\\S)(?!-d)\\S*(?:gencode|(?:sm|compute)_\\d)\\S*");
+      Pattern.compile("(?<!\\S)(?!-d)\\S*(?:gencode|(?:sm|compute|lto)_\\d)\\S*");
 
   private NvccFlags() {}
 
   static List<Image> images(String flags, Cuda cuda) {
-    Matcher flag = FLAG.matcher(flags.replaceAll(",\\s+", ","));
+    // CMake's lists have semicolons where a command line has spaces.
+    String line = flags.replace(';', ' ').replaceAll(",\\s+", ",");
+    Matcher flag = FLAG.matcher(BARE_PAIR.matcher(line).replaceAll("-gencode=$1="));
     Matcher suspect = SUSPECT.matcher(flag.replaceAll(" "));
     if (suspect.find()) {
       throw unreadable(suspect.group());
+    }
+    // Without a flag in the list, what is left over can't be a flag's value.
+    String rest = flag.replaceAll(" ").strip();
+    if (!flags.startsWith("-") && !rest.isEmpty() && !rest.startsWith("-")) {
+      throw unreadable(rest);
     }
     List<Image> images = new ArrayList<>();
     List<String> arches = new ArrayList<>();
@@ -34,13 +49,7 @@ final class NvccFlags {
       switch (flag.group(1)) {
         case "arch", "gpu-architecture" -> arches.add(flag.group(2));
         case "code", "gpu-code" -> codes.add(flag.group(2));
-        default -> {
-          Matcher pair = PAIR.matcher(flag.group(2));
-          if (!pair.matches()) {
-            throw unreadable(flag.group());
-          }
-          images.addAll(compiled(pair.group(1), pair.group(2)));
-        }
+        default -> images.addAll(pairs(flag.group(2)));
       }
     }
     for (String arch : arches) {
@@ -53,9 +62,25 @@ final class NvccFlags {
     return images;
   }
 
-  /** Unlike CMake's {@code 90a}, nvcc's {@code -arch=sm_90a} adds plain PTX for later GPUs. */
+  private static List<Image> pairs(String value) {
+    List<Image> images = new ArrayList<>();
+    Matcher pair = PAIR.matcher(value);
+    for (int at = 0; at < value.length(); at = pair.end()) {
+      if (!pair.region(at, value.length()).lookingAt()) {
+        throw unreadable(value);
+      }
+      images.addAll(
+          pair.group(1) != null
+              ? compiled(pair.group(1), pair.group(2))
+              : compiled(pair.group(4), pair.group(3)));
+    }
+    return images;
+  }
+
+  /** nvcc's {@code -arch=sm_90} adds PTX, and {@code sm_90a} also plain PTX for later GPUs. */
   private static List<Image> shorthand(String name, Cuda cuda) {
-    List<Image> images = new ArrayList<>(ArchList.item(name, cuda));
+    String item = name.matches("sm_\\w+") ? name + "+ptx" : linked(name);
+    List<Image> images = new ArrayList<>(ArchList.item(item, cuda));
     if (name.matches("sm_\\d+[af]")) {
       images.add(Image.ptx(new Arch(Arch.parse(name).sm(), Arch.Scope.PLAIN)));
     }
@@ -66,7 +91,7 @@ final class NvccFlags {
     Arch compiledAs = Arch.parse(virtual);
     List<Image> images = new ArrayList<>();
     for (String name : Words.split(codes, ",")) {
-      Arch code = Arch.parse(name);
+      Arch code = Arch.parse(linked(name));
       if (!compiledAs.jitsOn(code.gpu())) {
         throw Fail.because(
             "nvcc can't make " + name + " from " + virtual,
@@ -75,6 +100,11 @@ final class NvccFlags {
       images.add(new Image(compiledAs, code, name.startsWith("compute_")));
     }
     return images;
+  }
+
+  /** No GPU loads LTO-IR; the device link makes machine code of it. */
+  private static String linked(String name) {
+    return name.replaceFirst("^lto_", "sm_");
   }
 
   private static KernelgenException unreadable(String flag) {

@@ -24,6 +24,20 @@ class ToolchainTest {
         "-arch compute_80 -code sm_86,compute_80 | 13.0 | sm_86 compute_80",
         "-arch=sm_90a | 13.0 | sm_90a compute_90a compute_90",
         "100a-real,100f-real,100-virtual | 13.0 | sm_100a sm_100f compute_100",
+        "Turing;Ampere;Hopper | 13.0 | sm_75 compute_75 sm_80 sm_86 compute_86 sm_90 compute_90",
+        "ada Ampere+Tegra 9.0a | 13.0 | sm_89 compute_89 sm_87 sm_90a",
+        "Blackwell;Blackwell+Tegra | 13.0 | sm_100 sm_103 sm_120 sm_121 compute_121 sm_110",
+        "Maxwell;Pascal;Volta | 12.4 | sm_50 sm_52 compute_52 sm_60 sm_61 compute_61 sm_70 compute_70",
+        "sm_80 sm90 sm_100f | 13.0 | sm_80 sm_90 sm_100f",
+        "sm_80,compute_80,sm_90+PTX | 13.0 | sm_80 compute_80 sm_90 compute_90",
+        "-arch=sm_80 | 13.0 | sm_80 compute_80",
+        "arch=compute_80,code=sm_80;arch=compute_90,code=[sm_90,compute_90] | 13.0 | sm_80 sm_90 compute_90",
+        "arch=compute_80,code=sm_80, arch=compute_90,code=sm_90 | 13.0 | sm_80 sm_90",
+        "-gencode;arch=compute_80,code=sm_80;-gencode;arch=compute_90,code=sm_90 | 13.0 | sm_80 sm_90",
+        "-gencode=code=sm_90,arch=compute_90 | 13.0 | sm_90",
+        "code=[sm_86,compute_80],arch=compute_80 code=sm_90,arch=compute_90 | 13.0 | sm_86 compute_80 sm_90",
+        "-gencode=arch=compute_90,code=[sm_90,lto_90] | 13.0 | sm_90",
+        "--generate-code arch=compute_80,code=lto_80 -arch=lto_90 -dlto | 13.0 | sm_80 sm_90",
         "107-real | 13.9 | sm_107",
       })
   void readsEachSpelling(String arch, String cuda, String images) {
@@ -45,6 +59,12 @@ class ToolchainTest {
         "-gencode=arch=compute_70,code=sm_80 | 13.0 | compile for 70",
         "-gencode=arch=compute_90,code=sm_80 | 13.0 | make sm_80 from compute_90",
         "-gencode=arch=compute_80,code=sm_80 -gencod=arch=compute_90,code=sm_90 | 13.0 | -gencod=",
+        "arch=compute_80;code=sm_80 | 13.0 | tell which architectures",
+        "arch=compute_80,code=sm_80,arch=compute_90 | 13.0 | tell which architectures",
+        "arch=compute_80,code=sm_80 sm_90 | 13.0 | sm_90",
+        "arch=compute_80,code=sm_80;90 | 13.0 | 90",
+        "arch=compute_80,code=sm_80;Hopper | 13.0 | hopper",
+        "Volta | 13.0 | CUDA 13.0 removed it",
         "--threads 4 | 13.0 | tell which architectures",
       })
   void refusesWhatNvccWould(String arch, String cuda, String cause) {
@@ -62,6 +82,7 @@ class ToolchainTest {
       delimiter = '|',
       value = {
         "8.0;9.0 | 120 | none",
+        "sm_80 sm_90 | 120 | none",
         "80,90 | 120 | compute_90",
         "8.0;8.6 | 89 | sm_86",
         "8.0;8.6 | 87 | none",
