@@ -72,7 +72,7 @@ public final class PlanOptions {
     return with(copy -> copy.ranksPerNode = ranks);
   }
 
-  /** Without this, one launch is verified, and a warning says if three would fail. */
+  /** Without this, a plan must be right for any number of launches in a row. */
   public PlanOptions launches(int launches) {
     return with(copy -> copy.launches = launches);
   }

@@ -48,7 +48,7 @@ final class PlanCommands {
         order = 1,
         paramLabel = "N",
         description =
-            "Verify N launches that follow one another directly, where a fast rank runs ahead. Without it, one launch is verified, and a warning says if three would fail.")
+            "Verify only N launches in a row (default: any number, where a fast rank runs ahead). 1 suits a caller that puts a barrier of all ranks between launches.")
     void launches(int launches) {
       options = options.launches(launches);
     }

@@ -1,6 +1,7 @@
 package dev.kernelgen.schedule;
 
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** What a schedule must compute. {@link #toString} is the name in an MSCCL++ plan. */
 public enum Collective {
@@ -10,6 +11,15 @@ public enum Collective {
   ALL_TO_ALL,
   /** Any other, such as {@code sendrecv}. All but its result can be verified. */
   OTHER;
+
+  /** The collective of a plan's name for it, whatever its letter case and separators. */
+  public static Collective named(String name) {
+    String plain = name.toLowerCase(Locale.ROOT).replaceAll("[\\s_.-]", "");
+    return Stream.of(values())
+        .filter(known -> known.toString().equals(plain))
+        .findFirst()
+        .orElse(OTHER);
+  }
 
   /** How many output chunks go with this many input chunks. */
   public long outputChunks(int inputChunks, int ranks) {

@@ -92,10 +92,10 @@ class PlanIT {
   }
 
   @Test
-  void aPlainVerifyWarnsOfWhatLaunchesWouldFail() throws IOException {
+  void aPlainVerifyFindsAFaultOfTheSecondLaunch() throws IOException {
     save(plan("emit ring-allgather --channel port").ok().out().replace("pwsf", "pws"));
-    assertThat(plan("verify plan.json").ok().err()).contains("launch 2 can fail");
-    assertThat(plan("verify plan.json --launches 3").exits(1).out()).contains("[in launch 2]");
+    assertThat(plan("verify plan.json").exits(1).out()).contains("[in launch 2]");
+    assertThat(plan("verify plan.json --launches 1").ok().out()).contains(", 1 launch\n");
   }
 
   @Test

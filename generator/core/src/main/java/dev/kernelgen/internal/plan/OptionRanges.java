@@ -16,7 +16,7 @@ public final class OptionRanges {
         ranksPerNode == null
             ? Plan.MAX_RANKS
             : between("--ranks-per-node", ranksPerNode, 1, Plan.MAX_RANKS),
-        /* lookAhead= */ launches == null);
+        /* endless= */ launches == null);
   }
 
   static int between(String option, int value, int least, int most) {

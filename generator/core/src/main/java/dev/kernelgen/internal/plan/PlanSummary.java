@@ -31,7 +31,7 @@ record PlanSummary(
     boolean resultChecked,
     int ranks,
     long operations,
-    int launches,
+    Conditions conditions,
     Report report,
     List<Located> located,
     List<Diagnostic> faults,
@@ -70,7 +70,7 @@ record PlanSummary(
         known,
         schedule.ranks().size(),
         schedule.operations(),
-        conditions.launches(),
+        conditions,
         report,
         located,
         input.faults(report.verdict()),
@@ -98,7 +98,7 @@ record PlanSummary(
                   + Words.count(ranks, "rank")
                   + ", "
                   + Words.count(operations, "operation"))
-          .append(launches > 1 ? ", " + launches + " launches" : "")
+          .append(conditions.endless() ? "" : ", " + launches())
           .append(resultChecked ? "" : "; the result is not checked")
           .append("\n  longest path: " + Words.count(counts.steps(), "step"))
           .append(
@@ -113,6 +113,10 @@ record PlanSummary(
       counts.nodeLink().ifPresent(load -> text.append(line("node", load)));
     }
     return text.toString();
+  }
+
+  private String launches() {
+    return conditions.launches() + (conditions.launches() == 1 ? " launch" : " launches");
   }
 
   private int fewestSteps() {

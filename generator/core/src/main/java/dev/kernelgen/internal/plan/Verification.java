@@ -61,7 +61,7 @@ public record Verification(Conditions conditions, Format format) {
     return Json.document(
         JSON_VERSION,
         json -> {
-          json.writeNumberField("launches", conditions.launches());
+          json.writeNumberField("launches", conditions.launchesToVerify());
           json.writeArrayFieldStart("plans");
           for (Json.Body entry : entries) {
             json.writeStartObject();

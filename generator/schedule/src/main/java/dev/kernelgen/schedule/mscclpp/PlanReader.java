@@ -16,7 +16,6 @@ import dev.kernelgen.schedule.mscclpp.PlanObject.Position;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -119,11 +118,7 @@ public final class PlanReader {
 
   private Schedule schedule(PlanObject top) {
     String name = top.text("collective");
-    Collective collective =
-        Arrays.stream(Collective.values())
-            .filter(known -> known.toString().equals(name))
-            .findFirst()
-            .orElse(Collective.OTHER);
+    Collective collective = Collective.named(name);
     int input = gpus.get(0).inputChunks();
     long output =
         collective == Collective.OTHER
@@ -163,12 +158,18 @@ public final class PlanReader {
         : new Schedule(collective, top.flag("inplace"), input, ranks);
   }
 
-  private static Plan.Settings settings(PlanObject top) {
+  private Plan.Settings settings(PlanObject top) {
     String protocol = top.text("protocol");
     if (!protocol.equals("Simple") && !protocol.equals("LL")) {
       throw top.error(
           "protocol", "the protocol must be Simple or LL, not " + PlanObject.quoted(protocol));
     }
+    // The loader checks an AllGather's output against the range only under its exact name, and
+    // otherwise the input. A Plan's range is always about the output.
+    String name = top.text("collective");
+    boolean limitsInput =
+        Collective.named(name) == Collective.ALL_GATHER && !name.equals("allgather");
+    int scale = limitsInput ? gpus.size() : 1;
     return new Plan.Settings(
         top.text("name"),
         protocol.equals("LL"),
@@ -176,8 +177,15 @@ public final class PlanReader {
         top.flag("reuse_resources", false),
         top.flag("use_double_scratch_buffer", false),
         top.natural("buffer_alignment", 16),
-        top.unsigned("min_message_size", 0),
-        top.unsigned("max_message_size", Plan.Settings.ANY_SIZE));
+        scaled(top.unsigned("min_message_size", 0), scale),
+        scaled(top.unsigned("max_message_size", Plan.Settings.ANY_SIZE), scale));
+  }
+
+  /** The product of an unsigned size, which stops at the largest one. */
+  private static long scaled(long bytes, int scale) {
+    boolean fits =
+        Long.compareUnsigned(bytes, Long.divideUnsigned(Plan.Settings.ANY_SIZE, scale)) <= 0;
+    return fits ? bytes * scale : Plan.Settings.ANY_SIZE;
   }
 
   private Position here() {

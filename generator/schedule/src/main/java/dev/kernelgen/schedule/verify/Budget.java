@@ -7,6 +7,9 @@ final class Budget {
   /** The unit is one entry of a clock; this is about a minute for each launch that is run. */
   private static final long PER_LAUNCH = 20_000_000_000L;
 
+  /** Three launches stand for any number, in a plan whose counters end as they began. */
+  private static final int MOST_LAUNCHES = 3;
+
   static final int ACTION = 200;
   static final int ACCESS = 200;
   static final int LOOKUP = 10;
@@ -14,7 +17,7 @@ final class Budget {
   private long left;
 
   Budget(int launches) {
-    left = PER_LAUNCH * Math.min(launches, Verifier.LAUNCHES_AHEAD);
+    left = PER_LAUNCH * Math.min(launches, MOST_LAUNCHES);
   }
 
   void spend(long work) {

@@ -7,9 +7,9 @@ import dev.kernelgen.schedule.Plan;
  *
  * @param launches how many launches follow one another, with nothing to hold back a fast rank
  * @param ranksPerNode how many consecutive ranks share a node
- * @param lookAhead whether to warn if three launches would fail, although fewer were asked for
+ * @param endless whether any number of further launches follow, which must be right too
  */
-public record Conditions(int launches, int ranksPerNode, boolean lookAhead) {
+public record Conditions(int launches, int ranksPerNode, boolean endless) {
   public static final int MAX_LAUNCHES = 1000;
 
   /** One launch, with all ranks on one node. */
@@ -20,6 +20,11 @@ public record Conditions(int launches, int ranksPerNode, boolean lookAhead) {
       throw new IllegalArgumentException(
           "a plan is verified for 1 to " + MAX_LAUNCHES + " launches, on nodes of at least 1 rank");
     }
+  }
+
+  /** The most launches that are run. Two or three stand for them, unless a counter drifts. */
+  public int launchesToVerify() {
+    return endless ? MAX_LAUNCHES : launches;
   }
 
   int nodeOf(int rank) {

@@ -263,7 +263,7 @@ final class Modelled {
     if (settings.doubleScratch()
         && !role.followsLaunch(move)
         && !role.member()
-        && conditions.launches() == 1) {
+        && conditions.launchesToVerify() == 1) {
       throw new PlanException(
           place,
           "with use_double_scratch_buffer, this access to "

@@ -1,6 +1,5 @@
 package dev.kernelgen.schedule.verify;
 
-import dev.kernelgen.schedule.Place;
 import dev.kernelgen.schedule.Plan;
 import dev.kernelgen.schedule.PlanException;
 import dev.kernelgen.schedule.Schedule;
@@ -16,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * executor's limits, and with the collective's result in every output chunk.
  */
 public final class Verifier {
-  static final int LAUNCHES_AHEAD = 3;
-
   private static final int ACTIONS_BETWEEN_REPORTS = 1024;
 
   private final Plan plan;
@@ -31,17 +28,11 @@ public final class Verifier {
   private long actionsDone;
   private long actionsExpected;
 
-  /** Judges more launches than were asked for, until it has found something to warn of. */
-  private @Nullable Judge ahead;
-
   private Verifier(Plan plan, Conditions conditions, Trace trace) {
     this.plan = plan;
     this.conditions = conditions;
     this.trace = trace;
-    this.judge = new Judge(conditions.launches(), this::countAction);
-    if (conditions.lookAhead() && conditions.launches() < LAUNCHES_AHEAD) {
-      ahead = new Judge(LAUNCHES_AHEAD, this::countAction);
-    }
+    this.judge = new Judge(conditions.launchesToVerify(), this::countAction);
   }
 
   /** Verifies one launch of a schedule under the default settings. */
@@ -101,9 +92,12 @@ public final class Verifier {
       if (!found.hasFaults() && (all.size() == 1 || patterns.isNew(program))) {
         requireSteady(program);
         expect(program, all.size() - i);
-        Ruling ruling = rule(program, atSize, i == 0 ? trace : Judge.UNTRACED);
+        Ruling ruling = judge.rule(program, i == 0 ? trace : Judge.UNTRACED);
         undecided = ruling.undecided() == null ? undecided : ruling.undecided();
         found.include(ruling.findings(), inLaunch(ruling));
+        if (conditions.endless() && ruling.proved()) {
+          findExhaustedSemaphores(program, found);
+        }
         counts = i == 0 ? count(program, ruling, sizes.messageBytes(all.get(0))) : counts;
       }
       findings.include(found, atSize);
@@ -120,61 +114,43 @@ public final class Verifier {
         findings.verdict(), Optional.ofNullable(findings.hasFaults() ? null : counts));
   }
 
-  /** A proof for more launches holds for fewer, so most plans are judged only once. */
-  private Ruling rule(Program program, String atSize, Trace listener) {
-    if (ahead == null) {
-      return judge.rule(program, listener);
-    }
-    String warning;
-    Place[] places = {};
-    try {
-      Ruling further = ahead.rule(program, listener);
-      if (further.proved()
-          || (further.findings().hasFaults() && further.launch() <= conditions.launches())) {
-        return further;
+  /** A semaphore that each launch lowers runs out, even if it outlasts the launches that ran. */
+  private static void findExhaustedSemaphores(Program program, Findings found) {
+    for (CounterUse counter : program.counters()) {
+      if (counter.surplus < 0) {
+        found.fault(
+            Finding.Kind.DEADLOCK,
+            () ->
+                "each launch lowers rank "
+                    + counter.key.rank()
+                    + "'s "
+                    + counter.key
+                    + ", so launch "
+                    + (counter.initial / -counter.surplus + 1)
+                    + " hangs at the latest; give every acquire its release");
       }
-      if (further.undecided() != null && !further.findings().hasFaults()) {
-        throw further.undecided();
-      }
-      Finding first = further.findings().verdict().faults().get(0);
-      places = first.places().toArray(Place[]::new);
-      warning =
-          "launch "
-              + further.launch()
-              + " can fail if launches follow one another directly ("
-              + first
-              + atSize
-              + "); "
-              + remedy(first);
-    } catch (PlanException e) {
-      warning =
-          "launches that follow one another directly have no verdict ("
-              + e.getMessage()
-              + "); until that is resolved, put a barrier of all ranks between the launches";
     }
-    ahead = null;
-    Ruling asked = judge.rule(program, Judge.UNTRACED);
-    if (asked.proved()) {
-      findings.warn("launches", warning::toString, places);
+  }
+
+  /** For a fault that the first launch doesn't have: its launch, and what usually mends it. */
+  private String inLaunch(Ruling ruling) {
+    if (ruling.launch() == 1 || !ruling.findings().hasFaults()) {
+      return "";
     }
-    return asked;
+    return " [in launch "
+        + ruling.launch()
+        + "]; "
+        + remedy(ruling.findings().verdict().faults().get(0));
   }
 
   private String remedy(Finding fault) {
-    String check = "check with --launches " + LAUNCHES_AHEAD;
     if (fault.kind() != Finding.Kind.RACE) {
-      return "make each launch leave its semaphores and scratch as the next one needs them, and "
-          + check;
+      return "make each launch leave its semaphores and scratch as the next one needs them";
     }
     boolean halvesHelp =
         fault.places().get(0).kind().usesPackets() && !plan.settings().doubleScratch();
     return (halvesHelp ? "set use_double_scratch_buffer, or " : "")
-        + "add the signal and wait, or the flush, that orders it, and "
-        + check;
-  }
-
-  private static String inLaunch(Ruling ruling) {
-    return ruling.launch() == 1 ? "" : " [in launch " + ruling.launch() + "]";
+        + "add the signal and wait, or the flush, that orders it";
   }
 
   private Counts count(Program program, Ruling ruling, long messageBytes) {
@@ -189,11 +165,7 @@ public final class Verifier {
 
   /** Guesses that the sizes still to come take as many actions as this one. */
   private void expect(Program program, int sizesLeft) {
-    actionsExpected =
-        actionsDone
-            + program.actions()
-                * sizesLeft
-                * (ahead == null ? judge : ahead).launchesToRun(program);
+    actionsExpected = actionsDone + program.actions() * sizesLeft * judge.launchesToRun(program);
   }
 
   private void countAction() {

@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The expected counts come from the algorithms' definitions, for 8 ranks. */
 class CountsTest {
   private static Counts counts(Schedule schedule, int ranksPerNode) {
-    return Verifier.report(Samples.plan(schedule), new Conditions(1, ranksPerNode, true))
+    return Verifier.report(Samples.plan(schedule), new Conditions(1, ranksPerNode, false))
         .counts()
         .orElseThrow();
   }

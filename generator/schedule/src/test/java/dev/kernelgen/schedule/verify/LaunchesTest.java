@@ -15,14 +15,17 @@ import dev.kernelgen.schedule.Samples;
 import dev.kernelgen.schedule.Samples.Side;
 import dev.kernelgen.schedule.Schedule;
 import dev.kernelgen.schedule.SwitchSamples;
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What launches that follow one another directly can do to each other. */
 class LaunchesTest {
   private static Verdict verdict(
-      Schedule schedule, boolean doubleScratch, int launches, boolean lookAhead) {
+      Schedule schedule, boolean doubleScratch, int launches, boolean endless) {
     Plan.Settings settings = new Plan.Settings("x", true, 1024, false, doubleScratch, 16, 0, -1);
-    return Verifier.report(new Plan(schedule, settings), new Conditions(launches, 2, lookAhead))
+    return Verifier.report(new Plan(schedule, settings), new Conditions(launches, 2, endless))
         .verdict();
   }
 
@@ -46,11 +49,21 @@ class LaunchesTest {
   }
 
   @Test
-  void lookingAheadWarnsButDoesNotFail() {
-    Verdict verdict = verdict(Samples.packetExchange(), false, 1, true);
-    assertThat(verdict.faults()).isEmpty();
-    assertThat(verdict.warnings().get(0).message()).startsWith("launch 2 can fail");
-    assertThat(verdict(Samples.packetExchange(), true, 1, true).warnings()).isEmpty();
+  void aFaultOfALaterLaunchCountsWhereLaunchesGoOn() {
+    assertThat(verdict(Samples.packetExchange(), false, 1, true).faults().get(0).message())
+        .contains("spins for ever [in launch 2]; set use_double_scratch_buffer");
+    assertThat(verdict(Samples.packetExchange(), true, 1, true))
+        .isEqualTo(new Verdict(List.of(), 0, List.of()));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {5, 5000})
+  void aSemaphoreRunsOutWhereLaunchesGoOnHoweverLargeItBegins(int initial) {
+    Schedule leaky =
+        gather(MEMORY, s -> exchange(s).acquire(s.builder().semaphore(s.me(), initial)));
+    Finding fault = verdict(leaky, false, 1, true).faults().get(0);
+    assertThat(fault.kind()).isEqualTo(Finding.Kind.DEADLOCK);
+    assertThat(fault.message()).contains("launch " + (initial + 1));
   }
 
   @Test

@@ -137,7 +137,9 @@ class MutationTest {
           .forEach(
               mutant -> {
                 Optional<Boolean> thrice = agreedVerdict(seed, mutant, THRICE);
-                assertThat(warnsOfLaunches(seed.plan(mutant))).isEqualTo(!thrice.orElse(false));
+                if (!thrice.orElse(false)) {
+                  assertThat(isVerifiedForEver(seed.plan(mutant))).isFalse();
+                }
                 verdicts.add(thrice);
               });
     }
@@ -161,10 +163,10 @@ class MutationTest {
     assertThat(verdicts).containsAtLeast(true, false);
   }
 
-  private static boolean warnsOfLaunches(Plan plan) {
-    Verdict plain = verdict(plan, new Conditions(1, Plan.MAX_RANKS, true)).orElseThrow();
-    assertThat(plain.faults()).isEmpty();
-    return plain.warnings().toString().contains("follow one another directly");
+  private static boolean isVerifiedForEver(Plan plan) {
+    return verdict(plan, new Conditions(1, Plan.MAX_RANKS, true))
+        .filter(Verdict::verified)
+        .isPresent();
   }
 
   private static Stream<Schedule> mutants(Seed seed) {
