@@ -15,7 +15,7 @@ using namespace ring;
 using namespace ring::detail;
 
 constexpr const char* kUsage = R"(Usage: ring_bench [OPTION]...
-Times all_reduce and checks its result. Numbers may end in K, M, G or T.
+Times all_reduce and checks its result. Numbers may end in K, M, G or T: 1G is 2^30.
 
   -b BYTES   smallest size (32M)      -e BYTES   largest size (512M)
   -f FACTOR  between sizes (2)        -m BYTES   in a chunk (256K)

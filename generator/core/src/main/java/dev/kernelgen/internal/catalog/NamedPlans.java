@@ -61,6 +61,8 @@ public record NamedPlans(String name, Source source, List<Location> files, Optio
         return number << shift;
       }
     }
-    throw Fail.because("'" + text + "' is not a size", "write it like 4096, 64K, 2M or 1G");
+    throw Fail.because(
+        "'" + text + "' is not a size",
+        "write it like 4096, 64K, 2M or 1G, where 1G is 2^30 bytes");
   }
 }
