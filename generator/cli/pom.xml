@@ -61,6 +61,7 @@
                   <mainClass>dev.kernelgen.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
+                    <Bundle-License>Apache-2.0, BSD-2-Clause, BSD-3-Clause, BSL-1.0, MIT</Bundle-License>
                     <Multi-Release>true</Multi-Release>
                   </manifestEntries>
                 </transformer>

@@ -67,6 +67,15 @@
           <exclude>python/**</exclude>
         </excludes>
       </resource>
+      <resource>
+        <directory>../..</directory>
+        <targetPath>META-INF</targetPath>
+        <includes>
+          <include>LICENSE</include>
+          <include>NOTICE</include>
+          <include>licenses/RE2J.txt</include>
+        </includes>
+      </resource>
     </resources>
     <plugins>
       <plugin>

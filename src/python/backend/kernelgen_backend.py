@@ -34,7 +34,7 @@ STEM = f"kernelgen-{VERSION}"
 
 TOOL = "kernelgen/tool"
 GLUE = ("src/bin/kernelgen", "src/make/kernelgen.mk", "src/cmake/Kernelgen.cmake", "templates/catalog.schema.json")
-LICENSES = ("LICENSE", "NOTICE")
+LICENSES = PROJECT["license-files"]
 SOURCES = (*LICENSES, "README.md", "pom.xml", "pyproject.toml", ".mvn", "generator", "src", "templates")
 
 
@@ -53,7 +53,7 @@ def build_wheel(
     with tempfile.TemporaryDirectory() as scratch:
         runtime = Path(scratch, "runtime")
         try:
-            kernelgen_runtime.link(runtime)
+            kernelgen_runtime.link(runtime, ROOT / "licenses/OpenJDK.txt")
             jar = Path(given_jar) if given_jar else _package_jar()
             tag = f"py3-none-{kernelgen_runtime.platform_tag(runtime)}"
             entries = [
@@ -106,8 +106,10 @@ def _tree(directory: Path, name: str) -> Iterator[Entry]:
 
 
 def _metadata() -> bytes:
+    licenses = "".join(f"License-File: {name}\n" for name in LICENSES)
     headers = (
-        f"Metadata-Version: 2.1\nName: kernelgen\nVersion: {VERSION}\nSummary: {PROJECT['description']}\n"
+        f"Metadata-Version: 2.4\nName: kernelgen\nVersion: {VERSION}\nSummary: {PROJECT['description']}\n"
+        f"License-Expression: {PROJECT['license']}\n{licenses}"
         f"Requires-Python: {PROJECT['requires-python']}\nDescription-Content-Type: text/markdown\n\n"
     )
     return headers.encode() + (ROOT / "README.md").read_bytes()
@@ -124,7 +126,7 @@ def _dist_info(tag: str) -> Iterator[Entry]:
     yield Entry(f"{directory}/METADATA", _metadata())
     yield Entry(f"{directory}/WHEEL", wheel.encode())
     yield Entry(f"{directory}/entry_points.txt", entry_points.encode())
-    yield from (_entry(ROOT / name, f"{directory}/{name}") for name in LICENSES)
+    yield from (_entry(ROOT / name, f"{directory}/licenses/{name}") for name in LICENSES)
 
 
 def _record(entries: list[Entry]) -> Entry:

@@ -26,7 +26,7 @@ def require(program: str, search: str | None = None) -> str:
     return found
 
 
-def link(runtime: Path) -> None:
+def link(runtime: Path, license_text: Path) -> None:
     """Writes the runtime with the JDK that Maven uses too: that of JAVA_HOME, or else that of the PATH."""
     home = os.environ.get("JAVA_HOME") or Path(require("javac")).resolve().parents[1]
     jlink = require("jlink", str(Path(home, "bin")))
@@ -39,6 +39,20 @@ def link(runtime: Path) -> None:
     subprocess.run([runtime / "bin/java", "-Xshare:dump"], check=True, stdout=subprocess.DEVNULL)
     # attach and init copy the runtime into projects, whose repositories should not take it in.
     (runtime / ".gitignore").write_text("*\n")
+    # Debian's JDK leaves the licence's text out, and every copy of the runtime must carry it.
+    shutil.copyfile(license_text, runtime / "legal/LICENSE")
+    (runtime / "legal/SOURCE").write_text(_source_notice(Path(home)), "utf-8")
+
+
+def _source_notice(jdk: Path) -> str:
+    """Says where the runtime's source code is, with the JDK's own record of its vendor and version."""
+    facts = re.findall(
+        r"(?m)^(?:IMPLEMENTOR|JAVA_(?:RUNTIME_)?VERSION=|SOURCE).*\n", (jdk / "release").read_text("utf-8")
+    )
+    return (
+        "This runtime is a part of the OpenJDK build below. OpenJDK's source code is at https://github.com/openjdk,\n"
+        "and the implementor publishes that of this exact version.\n\n" + "".join(facts)
+    )
 
 
 def platform_tag(runtime: Path) -> str:

@@ -1,16 +1,21 @@
 package dev.kernelgen.cli;
 
 import static com.google.common.truth.Truth.assertThat;
+import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.kernelgen.cli.support.Programs;
 import dev.kernelgen.cli.support.Run;
 import dev.kernelgen.cli.support.Trees;
 import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -118,6 +123,40 @@ class JarIT {
                     "source complete.sh; COMP_LINE='kernelgen generate --lay'; COMP_WORDS=($COMP_LINE); COMP_CWORD=2; _complete_kernelgen; echo $COMPREPLY")
                 .out())
         .isEqualTo("--layout\n");
+  }
+
+  @Test
+  void carriesTheLicenceOfEachLibrary() throws IOException {
+    Map<String, String> libraries =
+        Map.of(
+            "freemarker/", "FreeMarker",
+            "picocli/", "picocli",
+            "org/snakeyaml/", "SnakeYAML",
+            "com/fasterxml/jackson/core/", "Jackson Core",
+            "com/github/difflib/", "java-diff-utils",
+            "org/jspecify/", "JSpecify",
+            "com/google/re2j/", "RE2/J",
+            "dev/kernelgen/", "kernelgen");
+    try (FileSystem jar = FileSystems.newFileSystem(Programs.JAR);
+        Stream<Path> files = Files.walk(jar.getPath(""))) {
+      String notice = Files.readString(Programs.ROOT.resolve("NOTICE"));
+      assertThat(Files.readString(jar.getPath("META-INF/NOTICE"))).contains(notice);
+      libraries.values().forEach(name -> assertThat(notice).contains(name));
+      assertWithMessage("classes of a library that NOTICE doesn't list")
+          .that(
+              files
+                  .map(Path::toString)
+                  .filter(name -> name.endsWith(".class"))
+                  .filter(name -> libraries.keySet().stream().noneMatch(name::contains))
+                  .toList())
+          .isEmpty();
+      for (MatchResult text :
+          Pattern.compile("META-INF/[\\w/-]+(\\.txt)?").matcher(notice).results().toList()) {
+        assertThat(Files.size(jar.getPath(text.group()))).isGreaterThan(1000);
+      }
+      assertThat(Files.readString(jar.getPath("META-INF/MANIFEST.MF")))
+          .contains("Bundle-License: Apache-2.0");
+    }
   }
 
   @Test
