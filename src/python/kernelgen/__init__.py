@@ -10,19 +10,24 @@ from __future__ import annotations
 
 import json
 import os
-import shutil
-import subprocess
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from kernelgen import tool
+from kernelgen import _toolchain, tool
 from kernelgen.sources import OwnFlags, Sources
 from kernelgen.tool import KernelgenError
 
 __all__ = ["KernelgenError", "OwnFlags", "Sources", "generate"]
 
 _MOST_JOBS = 4096
+
+# Lets one file name a __global__ template that another instantiates. It was nvcc's default before CUDA 13.
 _SHARED_GLOBALS = "-static-global-template-stub=false"
+_KNOWS_SHARED_GLOBALS = (12, 8)
+_NEEDS_SHARED_GLOBALS = (13, 0)
+
+# Where there is no nvcc, as the command assumes.
+_ASSUMED_NVCC = (13, 0)
 
 
 def generate(
@@ -42,25 +47,37 @@ def generate(
     memory: str | None = None,
     options: Sequence[str] = (),
     own_flags: bool = False,
+    force: bool = False,
 ) -> Sources:
     """Brings a directory up to date, as `kernelgen generate` does, and returns the files to compile.
 
     `exclude` is `--except`, `variables` is `--set`, and `options` are any further arguments of the command.
-    `arch` defaults to TORCH_CUDA_ARCH_LIST, and `jobs` to MAX_JOBS.
+    `arch`, `cuda` and `jobs` default to what PyTorch's build will use. In `memory`, G is 10^9 bytes and GiB is 2^30.
+    `force` replaces files that kernelgen didn't write, or that were edited since.
 
-    A catalog may give files targets or flags of their own, and a build that ignored them would be wrong. Such a
+    A catalog's files may need targets or flags of their own, and a build that ignored them would be wrong. Such a
     catalog file is refused unless `own_flags` promises that the build applies them, as `Sources.build_ext` does.
 
     Raises KernelgenError when kernelgen refuses the input.
     """
+    given = {option.partition("=")[0] for option in options}
+    if "--catalog" in given:
+        raise KernelgenError("kernelgen: options holds --catalog; pass the catalog as the second argument")
+    if arch is None and "--arch" not in given:
+        arch = _toolchain.architectures()
+    nvcc = _toolchain.nvcc_version()
+    if cuda is None and "--cuda" not in given and nvcc:
+        cuda = "{}.{}".format(*nvcc)
+    if jobs is None and "--jobs" not in given:
+        jobs = _max_jobs()
     single = {
         "catalog": catalog,
         "only-file": only_file,
         "missing": missing,
         "layout": layout,
-        "arch": _torch_architectures() if arch is None else arch,
+        "arch": arch,
         "cuda": cuda,
-        "jobs": _max_jobs() if jobs is None else jobs,
+        "jobs": jobs,
         "memory": memory,
     }
     arguments = [
@@ -69,11 +86,10 @@ def generate(
         *_repeated("preset", preset),
         *_repeated("except", exclude),
         *_repeated("set", (f"{name}={_spelled(value)}" for name, value in (variables or {}).items())),
-        *options,
+        *(option for option in options if option != "--force"),
     ]
-    if any(option.partition("=")[0] == "--catalog" for option in options):
-        raise KernelgenError("kernelgen: options holds --catalog; pass the catalog as the second argument")
-    tool.run(["generate", *arguments, "--", os.fspath(directory)])
+    forced = ["--force"] if force or "--force" in given else []
+    tool.run(["generate", *arguments, *forced, "--", os.fspath(directory)])
     output = Path(directory)
     own = {
         os.fspath(output / source["file"]): OwnFlags(tuple(source["gencode"]), tuple(source["flags"]))
@@ -81,31 +97,31 @@ def generate(
     }
     manifest = (output / ".kernelgen-manifest").read_text("utf-8").splitlines()
     beside_catalog = [Path(catalog).parent] if catalog and Path(catalog).is_file() else []
+    rules = output / "rules.mk"
+    shares_globals = rules.is_file() and _SHARED_GLOBALS in rules.read_text("utf-8")
+    toolkit = nvcc or _ASSUMED_NVCC
     sources = Sources(
         own,
         # Absolute, because PyTorch compiles in another working directory.
         include_dirs=(os.fspath(path.resolve()) for path in (output, *beside_catalog)),
         depends=(path for name in manifest[1:] if (path := os.fspath(output / name)) not in own),
         own_flags={path: flags for path, flags in own.items() if flags != OwnFlags()},
-        nvcc_flags=_nvcc_flags(output / "rules.mk"),
+        nvcc_flags=[_SHARED_GLOBALS] if shares_globals and toolkit >= _KNOWS_SHARED_GLOBALS else [],
     )
     # A built-in catalog is compiled by the rules that it generates, not by setuptools.
-    if sources.own_flags and beside_catalog and not own_flags:
-        raise KernelgenError(
-            f"kernelgen: {next(iter(sources.own_flags))} has targets or flags of its own, which setuptools would"
-            " ignore; pass own_flags=True, and build with cmdclass={'build_ext': sources.build_ext(BuildExtension)}"
-        )
+    if beside_catalog and not own_flags:
+        if sources.own_flags:
+            raise _needs_build_ext(f"{next(iter(sources.own_flags))} has targets or flags of its own")
+        if shares_globals and toolkit >= _NEEDS_SHARED_GLOBALS:
+            raise _needs_build_ext(f"since CUDA 13, the __global__ templates of {catalog} need {_SHARED_GLOBALS}")
     return sources
 
 
-def _nvcc_flags(make_rules: Path) -> list[str]:
-    """The flag that the Make rules ask for where files share a __global__ template, if this nvcc knows it."""
-    if not make_rules.is_file() or _SHARED_GLOBALS not in make_rules.read_text("utf-8"):
-        return []
-    toolkit = os.environ.get("CUDA_HOME") or os.environ.get("CUDA_PATH")
-    nvcc = shutil.which(f"{toolkit}/bin/nvcc" if toolkit else "nvcc") or shutil.which("/usr/local/cuda/bin/nvcc")
-    known = subprocess.run([nvcc, "--help"], capture_output=True, text=True).stdout if nvcc else ""
-    return [_SHARED_GLOBALS] if _SHARED_GLOBALS.partition("=")[0] in known else []
+def _needs_build_ext(cause: str) -> KernelgenError:
+    return KernelgenError(
+        f"kernelgen: {cause}, which setuptools would ignore; pass own_flags=True, and build with"
+        " cmdclass={'build_ext': sources.build_ext(BuildExtension)}"
+    )
 
 
 def _repeated(option: str, values: str | Iterable[str]) -> list[str]:
@@ -114,12 +130,6 @@ def _repeated(option: str, values: str | Iterable[str]) -> list[str]:
 
 def _spelled(value: str | int) -> str:
     return json.dumps(value) if isinstance(value, bool) else str(value)
-
-
-def _torch_architectures() -> str | None:
-    """Without a list, PyTorch compiles for the GPUs that it finds, so no kernel may be left out."""
-    text = os.environ.get("TORCH_CUDA_ARCH_LIST", "").strip()
-    return None if text in ("", "native") else text
 
 
 def _max_jobs() -> int | None:

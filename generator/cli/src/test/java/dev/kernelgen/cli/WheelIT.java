@@ -16,6 +16,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The Python wheel, installed by pip into a virtual environment on a machine with no Java. */
 class WheelIT {
@@ -59,6 +61,105 @@ class WheelIT {
   @Test
   void isSmallEnough() throws IOException {
     assertThat(Files.size(wheel)).isAtMost(40_000_000);
+  }
+
+  @Test
+  void hasTheReleasesVersionAndCarriesItsLicences() {
+    Run run =
+        python(
+            Map.of(),
+            """
+            from importlib import metadata
+            about = metadata.distribution("kernelgen")
+            print(about.version, about.metadata["License-Expression"])
+            print(*(about.read_text("licenses/" + name) for name in about.metadata.get_all("License-File")))
+            legal = kernelgen.tool.DIRECTORY / "runtime/legal"
+            assert "CLASSPATH" in (legal / "LICENSE").read_text()
+            print((legal / "SOURCE").read_text())
+            """);
+
+    assertThat(run.out()).startsWith(System.getProperty("kernelgen.version") + " Apache-2.0 AND ");
+    assertThat(run.out())
+        .containsMatch(
+            "(?s)Apache License.*GNU General Public.*The Go Authors.*openjdk.*JAVA_VERSION=");
+  }
+
+  @Test
+  void generateFollowsTheToolkitAndTheGpusOfThisMachine() throws IOException {
+    Trees.write(
+        directory.resolve("k.yaml"),
+        CATALOG + "targets: {t: {when: {op: add}, cuda: {'12.0': 90a-real, '12.9': 100f-real}}}\n");
+    Map<String, String> machine = machine("12.4", "8.0\\n8.6\\n8.0");
+
+    Run run =
+        python(
+            machine,
+            """
+            import os, sys, types
+            os.environ["PATH"] = os.environ["CUDA_HOME"] + "/bin:" + os.environ["PATH"]
+            for options in ([], ["--cuda=13.0", "--arch", "90"]):
+                sources = kernelgen.generate("gen", "k.yaml", own_flags=True, options=options)
+                packed = kernelgen.generate("packed", "k.yaml", layout="packed", only="op=mul", options=options)
+                print(*sources.own_flags["gen/k_add_f32.cu"].gencode,
+                      any("mul(out)" in open(file).read().partition("k_mul_fp8")[2] for file in packed))
+
+            # PyTorch sees only the visible GPUs, and compiles for none that is newer than itself.
+            sys.modules["torch"] = types.SimpleNamespace(cuda=types.SimpleNamespace(
+                device_count=lambda: 2, get_device_capability=[(12, 0), (7, 5)].__getitem__,
+                get_arch_list=lambda: ["sm_75", "sm_90a", "compute_90"]))
+            print(kernelgen._toolchain.architectures())
+            """);
+
+    assertThat(run.out().lines().toList())
+        .containsExactly(
+            "-gencode=arch=compute_90a,code=sm_90a False",
+            "-gencode=arch=compute_100f,code=sm_100f True",
+            "7.5;9.0+PTX")
+        .inOrder();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"12.4, accepted []", "13.0, refused ['-static-global-template-stub=false']"})
+  void globalTemplatesAreRefusedWhereTheyWouldNotLoad(String cuda, String expected)
+      throws IOException {
+    Trees.write(
+        directory.resolve("k.yaml"),
+        """
+        extends: instantiate
+        vars: {prefix: k, header: k.cuh}
+        axes: {n: [1, 2]}
+        kernels: {all: {n: all}}
+        names: {default: {line: "template __global__ void run<{n}>(int*)"}}
+        """);
+
+    Run run =
+        python(
+            machine(cuda, ""),
+            """
+            try:
+                kernelgen.generate("gen", "k.yaml")
+                verdict = "accepted"
+            except kernelgen.KernelgenError as error:
+                verdict = "refused" if "own_flags=True" in str(error) else error
+            print(verdict, kernelgen.generate("gen", "k.yaml", own_flags=True).nvcc_flags)
+            """);
+
+    assertThat(run.out().strip()).isEqualTo(expected);
+  }
+
+  /** A toolkit whose nvcc and nvidia-smi only say what they are told to. */
+  private Map<String, String> machine(String cuda, String gpus) throws IOException {
+    Path toolkit = directory.resolve("cuda");
+    for (Map.Entry<String, String> program :
+        Map.of("nvcc", "Cuda compilation tools, release " + cuda + ", V", "nvidia-smi", gpus)
+            .entrySet()) {
+      Trees.write(
+              toolkit.resolve("bin/" + program.getKey()),
+              "#!/bin/sh\nprintf '" + program.getValue() + "\\n'\n")
+          .toFile()
+          .setExecutable(true);
+    }
+    return Map.of("CUDA_HOME", toolkit.toString(), "TORCH_CUDA_ARCH_LIST", "");
   }
 
   @Test
@@ -151,6 +252,26 @@ class WheelIT {
   }
 
   @Test
+  void generateReplacesAUsersFileOnlyByForce() throws IOException {
+    Trees.write(directory.resolve("k.yaml"), CATALOG);
+    Trees.write(directory.resolve("gen/k_add_f32.cu"), "mine");
+
+    Run run =
+        python(
+            Map.of(),
+            """
+            try:
+                kernelgen.generate("gen", "k.yaml")
+            except kernelgen.KernelgenError:
+                print(open("gen/k_add_f32.cu").read())
+            print("gen/k_add_f32.cu" in kernelgen.generate("gen", "k.yaml", force=True))
+            """);
+
+    assertThat(run.out()).isEqualTo("mine\nTrue\n");
+    assertThat(Files.readString(directory.resolve("gen/k_add_f32.cu"))).contains("add(out)");
+  }
+
+  @Test
   void generateRaisesKernelgensMessage() {
     Run run =
         python(
@@ -207,6 +328,8 @@ class WheelIT {
   private static Run withPath(
       String path, Path directory, Map<String, String> variables, Object... command) {
     Map<String, String> environment = new HashMap<>(variables);
+    // The tests expect the same files whichever GPUs this machine has.
+    environment.putIfAbsent("TORCH_CUDA_ARCH_LIST", "9.0");
     environment.put("PATH", path);
     environment.put("JAVA_HOME", "");
     // Java would look for the program on its own PATH, and env looks on the new one.
