@@ -15,6 +15,7 @@
   <licenses>
     <license>
       <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
 
@@ -114,6 +115,11 @@
             <runOrder>reversealphabetical</runOrder>
             <!-- These tests wait for other programs, so optimising their own code gains nothing. -->
             <argLine>${test.jvm} -XX:TieredStopAtLevel=1</argLine>
+            <!-- The launcher takes the tests' Java, and keeps its archive out of the user's cache. -->
+            <environmentVariables>
+              <JAVA_HOME>${java.home}</JAVA_HOME>
+              <XDG_CACHE_HOME>${kernelgen.root}/generator/cli/target/cache</XDG_CACHE_HOME>
+            </environmentVariables>
             <systemPropertyVariables>
               <kernelgen.version>${project.version}</kernelgen.version>
               <kernelgen.root>${kernelgen.root}</kernelgen.root>

@@ -1,8 +1,6 @@
 package dev.kernelgen;
 
 import java.io.Serializable;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One thing that kernelgen tells its user, such as {@code catalog.yaml:7: unknown axis 'typ';
@@ -33,20 +31,5 @@ public record Diagnostic(Severity severity, String place, String cause, String f
   @Override
   public String toString() {
     return severity == Severity.WARNING ? "warning: " + text() : text();
-  }
-
-  // Written out, because linking a record's own costs a tenth of a short run.
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Diagnostic that
-        && severity == that.severity
-        && place.equals(that.place)
-        && cause.equals(that.cause)
-        && fix.equals(that.fix);
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hash(severity, place, cause, fix);
   }
 }

@@ -2,7 +2,6 @@ package dev.kernelgen;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kernelgen.internal.engine.WarmUp;
 import dev.kernelgen.internal.text.Fail;
 import java.io.PrintStream;
 import java.nio.file.InvalidPathException;
@@ -47,11 +46,6 @@ public final class Terminal {
   /** Prints a line that says how far a long command has come. */
   public static void progress(String line) {
     System.err.println("kernelgen: " + line);
-  }
-
-  /** Starts to load what generating needs on another core, while the caller reads its arguments. */
-  public static void warmUp() {
-    WarmUp.start();
   }
 
   /** Says whether the output could be written. */

@@ -39,10 +39,6 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-
-    if (args.length > 0 && List.of("generate", "check", "attach").contains(args[0])) {
-      Terminal.warmUp();
-    }
     System.exit(run(args));
   }
 

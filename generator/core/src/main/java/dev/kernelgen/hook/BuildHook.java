@@ -10,7 +10,6 @@ public final class BuildHook {
 
   /** Takes the checkout, the build system and the device code's object directory. */
   public static void main(String[] args) {
-    Terminal.warmUp();
     System.exit(
         Terminal.run(
             () -> Kernelgen.refresh(Path.of(args[0]), args[1], Path.of(args[2]), System.getenv())));

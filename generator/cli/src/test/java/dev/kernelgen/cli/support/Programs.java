@@ -11,11 +11,13 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** Runs the jar and other real programs for tests. */
 public final class Programs {
   public static final Path ROOT = Path.of(System.getProperty("kernelgen.root"));
   public static final Path JAR = ROOT.resolve("generator/cli/target/kernelgen.jar");
+  public static final Path LAUNCHER = ROOT.resolve("src/bin/kernelgen");
   public static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 
   private Programs() {}
@@ -39,9 +41,9 @@ public final class Programs {
     abort(reason);
   }
 
-  /** Runs the packaged jar. Only {@code *IT} classes have it. */
+  /** Runs the packaged jar through the launcher script. Only {@code *IT} classes have it. */
   public static Run kernelgen(Path directory, Object... args) {
-    return run(directory, QuickJava.command(args));
+    return run(directory, Stream.concat(Stream.of("sh", LAUNCHER), Stream.of(args)).toArray());
   }
 
   public static Run run(Path directory, Object... command) {

@@ -2,12 +2,10 @@ package dev.kernelgen.internal.gpu;
 
 import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Words;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** An SM architecture as nvcc names it: 90, 100f or 120a. */
 public record Arch(int sm, Scope scope) implements Comparable<Arch> {
@@ -81,16 +79,5 @@ public record Arch(int sm, Scope scope) implements Comparable<Arch> {
   @Override
   public String toString() {
     return sm + scope.suffix;
-  }
-
-  // Written out, because linking a record's own costs a tenth of a short run.
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Arch that && sm == that.sm && scope == that.scope;
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hash(sm, scope.suffix);
   }
 }

@@ -2,10 +2,8 @@ package dev.kernelgen.internal.gpu;
 
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One entry of a fat binary.
@@ -59,19 +57,5 @@ public record Image(Arch compiledAs, Arch code, boolean ptx) {
   @Override
   public String toString() {
     return (ptx ? "compute_" : "sm_") + code;
-  }
-
-  // Written out, because linking a record's own costs a tenth of a short run.
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Image that
-        && compiledAs.equals(that.compiledAs)
-        && code.equals(that.code)
-        && ptx == that.ptx;
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hash(compiledAs, code, ptx);
   }
 }

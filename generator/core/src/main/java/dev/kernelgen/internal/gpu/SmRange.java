@@ -3,11 +3,9 @@ package dev.kernelgen.internal.gpu;
 import dev.kernelgen.internal.text.Fail;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** The architectures from one to another, both included, such as 80 to 89. */
 public record SmRange(int first, int last) {
@@ -89,16 +87,5 @@ public record SmRange(int first, int last) {
           "list " + arch + " under 'sms'");
     }
     return arch.sm();
-  }
-
-  // Written out, because linking a record's own costs a tenth of a short run.
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof SmRange that && first == that.first && last == that.last;
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hash(first, last);
   }
 }

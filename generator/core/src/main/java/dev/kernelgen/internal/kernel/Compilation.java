@@ -2,9 +2,7 @@ package dev.kernelgen.internal.kernel;
 
 import dev.kernelgen.internal.gpu.Image;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How a kernel's file is compiled, where that differs from the rest of the build. Only kernels that
@@ -23,18 +21,5 @@ public record Compilation(List<Image> targets, List<String> flags) {
     List<String> own =
         Stream.concat(targets.stream().map(Image::toString), flags.stream()).toList();
     return own.isEmpty() ? "the build's targets and flags" : String.join(" ", own);
-  }
-
-  // Written out, because linking a record's own costs a tenth of a short run.
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Compilation that
-        && targets.equals(that.targets)
-        && flags.equals(that.flags);
-  }
-
-  @Override
-  public int hashCode() {
-    return Objects.hash(targets, flags);
   }
 }

@@ -31,18 +31,6 @@ final class Templates {
   private final Configuration configuration = new Configuration(Configuration.VERSION_2_3_34);
   private long written;
 
-  // As part of this class's loading, it can't overlap with any other use of FreeMarker here.
-  static {
-    try {
-      Template sample =
-          new Template(
-              "sample", "<#list [1]?map(n -> n) as n>${n}</#list>", new Templates().configuration);
-      sample.process(Models.hash(key -> null), Writer.nullWriter());
-    } catch (IOException | TemplateException e) {
-      throw new IllegalStateException(e);
-    }
-  }
-
   /** Does nothing but load this class, and so FreeMarker. */
   static void load() {}
 
