@@ -99,6 +99,7 @@ function(kernelgen_target_sources target)
   if(CMAKE_CUDA_COMPILER_ID STREQUAL NVIDIA AND NOT arg_OPTIONS MATCHES "(^|;)--cuda")
     list(APPEND arg_OPTIONS --cuda ${CMAKE_CUDA_COMPILER_VERSION})
   endif()
+  file(REMOVE "${output}.inputs")
   execute_process(
     COMMAND ${KERNELGEN} generate "${output}" --catalog "${arg_CATALOG}" --build cmake
             --inputs "${output}.inputs" ${arg_OPTIONS}
@@ -113,8 +114,14 @@ function(kernelgen_target_sources target)
     message(FATAL_ERROR "${arg_CATALOG} lists no sources; give it a 'listing' under 'templates'.")
   endif()
   _kernelgen_add_sources(${target} "${output}" "${sources}")
-  list(TRANSFORM sources PREPEND "${output}/")
+  # CMake runs again when an input changes, or when any generated file is gone.
+  file(STRINGS "${output}/.kernelgen-manifest" generated ENCODING UTF-8)
+  list(POP_FRONT generated)
+  list(TRANSFORM generated PREPEND "${output}/")
   file(STRINGS "${output}.inputs" inputs ENCODING UTF-8)
-  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${inputs} ${sources})
-  target_include_directories(${target} PRIVATE "${output}" "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${inputs} ${generated})
+  # A header beside the catalog comes before one of the same name elsewhere.
+  cmake_path(ABSOLUTE_PATH arg_CATALOG NORMALIZE OUTPUT_VARIABLE catalog)
+  cmake_path(GET catalog PARENT_PATH beside_catalog)
+  target_include_directories(${target} PRIVATE "${output}" "${beside_catalog}" "${CMAKE_CURRENT_SOURCE_DIR}")
 endfunction()

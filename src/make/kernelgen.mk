@@ -3,6 +3,7 @@
 #   KERNELGEN_CATALOG  the catalog (default: catalog.yaml)
 #   KERNELGEN_OUTPUT   the output directory (default: build/gensrc)
 #   KERNELGEN_FLAGS    more options, quoted as for the shell
+#   NVCC               the compiler, whose version is passed as --cuda (default: nvcc)
 # It runs again when these, a catalog, a template or a selection change. Needs GNU Make 4.2.
 KERNELGEN ?= kernelgen
 KERNELGEN_CATALOG ?= catalog.yaml
@@ -19,29 +20,54 @@ endif
 ifneq ($(MAKECMDGOALS),clean)
 kernelgen_goal := $(.DEFAULT_GOAL)
 kernelgen_state := $(KERNELGEN_OUTPUT).kernelgen
+kernelgen_cuda := $(if $(filter --cuda --cuda=%,$(KERNELGEN_FLAGS)),,$(shell \
+  $(or $(NVCC),nvcc) --version 2>/dev/null | sed -n 's/.*release \([0-9]*\.[0-9]*\).*/--cuda \1/p'))
 export KERNELGEN_COMMAND := $(strip $(KERNELGEN) generate $(KERNELGEN_OUTPUT) \
-  --catalog $(KERNELGEN_CATALOG) --build make $(KERNELGEN_FLAGS))
+  --catalog $(KERNELGEN_CATALOG) --build make $(kernelgen_cuda) $(KERNELGEN_FLAGS))
 kernelgen_inputs := $(file <$(kernelgen_state)/inputs)
 kernelgen_outputs := $(addprefix $(KERNELGEN_OUTPUT)/,$(wordlist 4,999999,$(file <$(KERNELGEN_OUTPUT)/.kernelgen-manifest)))
-kernelgen_files := $(kernelgen_inputs) $(kernelgen_outputs) $(KERNELGEN_OUTPUT)/rules.mk
+kernelgen_files := $(kernelgen_state)/inputs $(KERNELGEN_OUTPUT)/.kernelgen-manifest \
+  $(kernelgen_inputs) $(kernelgen_outputs) $(KERNELGEN_OUTPUT)/rules.mk
 
 # Make reads everything again once it has remade an included file, so the rules are never stale.
 include $(kernelgen_state)/stamp.mk
 -include $(KERNELGEN_OUTPUT)/rules.mk
 
-ifndef MAKE_RESTARTS
-ifneq ($(file <$(kernelgen_state)/command),$(KERNELGEN_COMMAND))
+# The rules of generic and instantiate list their objects in PREFIX_OBJECTS, each with a .dep file.
+kernelgen_rules := $(file <$(KERNELGEN_OUTPUT)/rules.mk)
+kernelgen_objects := $(if $(findstring $$@.dep,$(kernelgen_rules)),$($(firstword $(filter %_OBJECTS,$(kernelgen_rules)))))
+
+# The catalog's headers may lie beside it. An override would hide the project's own additions, so it is
+# used only where Make ignores those anyway.
+ifeq ($(filter command override,$(origin NVCCFLAGS)),)
+$(kernelgen_objects): NVCCFLAGS += -I$(dir $(KERNELGEN_CATALOG))
+else
+$(kernelgen_objects): override NVCCFLAGS += -I$(dir $(KERNELGEN_CATALOG))
+endif
+
+# An object's list of headers can't be trusted once it is gone, or was written in another directory.
+$(kernelgen_objects): $(kernelgen_state)/directory
+$(foreach o,$(wildcard $(kernelgen_objects)),$(if $(wildcard $o.dep),,$o)): kernelgen-changed
+
 .PHONY: kernelgen-changed
+ifndef MAKE_RESTARTS
+ifneq ($(file <$(kernelgen_state)/directory),$(CURDIR))
+$(kernelgen_state)/directory $(kernelgen_state)/stamp.mk: kernelgen-changed
+endif
+ifneq ($(file <$(kernelgen_state)/command),$(KERNELGEN_COMMAND))
 $(kernelgen_state)/stamp.mk: kernelgen-changed
 else ifneq ($(words $(kernelgen_files)),$(words $(wildcard $(kernelgen_files))))
-.PHONY: kernelgen-changed
 $(kernelgen_state)/stamp.mk: kernelgen-changed
 endif
 $(kernelgen_state)/stamp.mk: $(wildcard $(kernelgen_inputs))
 endif
 
-$(kernelgen_state)/stamp.mk:
-	@mkdir -p $(@D) && rm -f $(@D)/command
+# The list of inputs has absolute paths too, so a copied or moved project generates again.
+$(kernelgen_state)/directory:
+	@mkdir -p $(@D) && rm -f $(@D)/command && pwd -P >$@
+
+$(kernelgen_state)/stamp.mk: | $(kernelgen_state)/directory
+	@rm -f $(@D)/command $(@D)/inputs
 	$(KERNELGEN_COMMAND) --inputs $(@D)/inputs
 	@printf '%s' "$$KERNELGEN_COMMAND" >$(@D)/command && touch $@
 
