@@ -50,8 +50,9 @@ def time_header_each(scratch: Path, kernels: int) -> Cost:
 
 
 def within(limit: float, small: Cost, large: Cost) -> bool:
-    print(f"ten times the kernels take {large.wall / small.wall:.1f} times as long ({large.cpu / small.cpu:.1f} in CPU)")
-    return large.wall <= limit * small.wall
+    wall, cpu = large.wall / small.wall, large.cpu / small.cpu
+    print(f"ten times the kernels take {wall:.1f} times as long, and {cpu:.1f} times the CPU")
+    return wall <= limit
 
 
 def main() -> int:

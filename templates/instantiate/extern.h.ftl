@@ -7,7 +7,7 @@
 <#function excluded one k>
   <#if !one.name??>
     <#return absent(one, k)>
-  <#elseif one.global || one.text?contains("__device__")>
+  <#elseif one.text?contains("__device__")>
     <#return "template <> ${one.text} = delete;">
   </#if>
   <#return "template <> inline ${one.text} {\n  ${vars.prefix}_fail(${parts.quoted(k._message)});\n}">

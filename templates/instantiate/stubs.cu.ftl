@@ -8,7 +8,7 @@
   </#if>
   <#return "template <>\n${one.text} {\n  " + one.global?then(c.stopOnce(k), "${vars.prefix}_fail(${parts.quoted(k._message)});") + "\n}">
 </#function>
-<#if stubs?has_content && instances.stubs?has_content>
+<#if (stubs?has_content || (parts.anyGlobal() && rows?filter(k -> !k._exists)?has_content)) && instances.stubs?has_content>
 ${t.notice}<#rt>
 // Stands in for what is not built, so that code which calls it directly still links.
 <#if instances.stubs?filter(stub -> stub.declarations?filter(one -> !one.global)?has_content)?has_content>

@@ -184,6 +184,28 @@ class DispatcherIT {
   }
 
   @Test
+  void anExcludedGlobalTemplateLinksToAStub() throws IOException {
+    Trees.write(
+        project.resolve("k.h"),
+        "#pragma once\ntemplate <int Size> __global__ void run() { static_assert(Size < 3, \"\"); }\n");
+    generate(
+        SIZES
+            + """
+            exclude: {bad: {when: {size: 3}, why: it is wrong}}
+            names: {default: {line: "template __global__ void run<{size}>()"}}
+            """,
+        options -> options);
+    Trees.write(
+        project.resolve("main.cu"),
+        """
+        #include "gen/k_extern.h"
+        #include "gen/k_stubs.cu"
+        void launch() { run<3><<<1, 1>>>(); }
+        """);
+    assertThat(shell("nvcc -I. -ptx main.cu && cat main.ptx").ok().out()).contains("__assertfail");
+  }
+
+  @Test
   void theCompilerRefusesOneFunctionUnderTwoSpellings() throws IOException {
     Trees.write(
         project.resolve("k.h"), "#pragma once\nusing Int = int;\ntemplate <class> void run() {}\n");

@@ -102,10 +102,8 @@ public final class Namer {
 
   private void refuseOctal(String hole, String number, Source source) {
     if (Comparison.looksOctal(number)) {
-      problems.add(
-          source,
-          hole + " gives " + number + ", which C++ would read as octal",
-          "remove the leading zero");
+      String cause = hole + " gives " + number + ", which C++ would read as octal";
+      problems.addOnce(source, hole, () -> Fail.error(source, cause, "remove the leading zero"));
     }
   }
 

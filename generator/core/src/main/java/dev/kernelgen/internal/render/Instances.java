@@ -21,8 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param kernels every row with code of its own, whatever the selection
  * @param stubs those that the file of stubs defines
- * @param excluded the rows that have neither a kernel nor a stub, but whose template a caller could
- *     instantiate
+ * @param excluded the other rows that have no kernel, but whose template a caller could instantiate
  */
 record Instances(
     List<Instance> kernels, List<Instance> built, List<Instance> stubs, List<Instance> excluded) {
@@ -78,7 +77,10 @@ record Instances(
             && (selection.isStub(row)
                 || keys.stream().allMatch(key -> templates.contains(key.template())))) {
           keys.forEach(key -> owners.put(key, row));
-          (selection.isStub(row) ? stubs : excluded).add(instance);
+          // A header can't hold a __global__ function's stub: it is never inline, and nvcc can't
+          // delete it.
+          boolean global = instance.declarations.stream().anyMatch(Instantiation::isGlobal);
+          (selection.isStub(row) || global ? stubs : excluded).add(instance);
         }
       }
     }

@@ -62,13 +62,17 @@ record Instantiation(String text, boolean specialized, Optional<Callee> callee) 
             Instantiation::model);
   }
 
+  boolean isGlobal() {
+    return text.contains("__global__");
+  }
+
   TemplateModel model() {
     return hash(
         key ->
             switch (key) {
               case "text" -> Models.text(text);
               case "specialized" -> flag(specialized);
-              case "global" -> flag(text.contains("__global__"));
+              case "global" -> flag(isGlobal());
               case "name" -> Models.text(callee.map(Callee::name).orElse(null));
               case "type" -> Models.text(callee.map(Callee::type).orElse(null));
               default -> null;
