@@ -43,11 +43,6 @@ public final class Renderer {
     return new Renderer(arrangement).render();
   }
 
-  /** Loads FreeMarker ahead of its first use. */
-  public static void load() {
-    Templates.load();
-  }
-
   private Rendered render() {
     Catalog catalog = arrangement.catalog();
     Outputs outputs = catalog.outputs();

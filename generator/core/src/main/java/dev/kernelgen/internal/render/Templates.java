@@ -31,9 +31,6 @@ final class Templates {
   private final Configuration configuration = new Configuration(Configuration.VERSION_2_3_34);
   private long written;
 
-  /** Does nothing but load this class, and so FreeMarker. */
-  static void load() {}
-
   Templates() {
     configuration.setTemplateLoader(files);
     configuration.setLocale(Locale.ROOT);
