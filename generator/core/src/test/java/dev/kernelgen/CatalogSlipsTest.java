@@ -41,6 +41,12 @@ class CatalogSlipsTest {
     return Options.defaults().catalog(file.toString());
   }
 
+  /** The kernels for 64 and 96 instantiate these. */
+  private Options withLines(String one, String other) {
+    String rule = "  k%1$d: {when: {hdim: %1$d}, line: 'template %2$s'}\n";
+    return with("", rule.formatted(64, one) + rule.formatted(96, other));
+  }
+
   private static List<String> warnings(Options options) {
     return Renderer.render(Fixtures.arrange(options)).warnings().stream()
         .filter(one -> one.severity() == Diagnostic.Severity.WARNING)
@@ -231,11 +237,7 @@ class CatalogSlipsTest {
         "struct S<64> | class S<0100>"
       })
   void twoRowsCannotShareAFunctionWhateverIsSelected(String one, String other) {
-    Options options =
-        with(
-            "",
-            "  a: {when: {hdim: 64}, line: 'template %s'}\n  b: {when: {hdim: 96}, line: 'template %s'}"
-                .formatted(one, other));
+    Options options = withLines(one, other);
     for (Options run : List.of(options, options.only("hdim=96"), options.only("hdim=128"))) {
       assertThat(refusal(run)).contains("'64' and '96' instantiate the same function");
     }
@@ -253,11 +255,7 @@ class CatalogSlipsTest {
         "P* const* | const P**"
       })
   void overloadsAreDifferentFunctions(String one, String other) {
-    Options options =
-        with(
-            "",
-            "  a: {when: {hdim: 64}, line: 'template void f<1>(%s)'}\n  b: {when: {hdim: 96}, line: 'template void f<1>(%s)'}"
-                .formatted(one, other));
+    Options options = withLines("void f<1>(" + one + ")", "void f<1>(" + other + ")");
     assertThat(render(options).get("kernels_extern.h")).contains("f<1>(" + other + ");");
   }
 
