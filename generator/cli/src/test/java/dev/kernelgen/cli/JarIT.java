@@ -202,7 +202,7 @@ class JarIT {
     Programs.kernelgen(directory, "generate", out).ok();
 
     assertThat(Trees.digest(out)).isEqualTo(Trees.ncclDigest("symmetric", "2.27.3"));
-    assertThat(out.toFile().list()).hasLength(19 + 2);
+    assertThat(out.toFile().list()).hasLength(19 + 3);
   }
 
   /** The JDK that JAVA17_HOME or JAVA25_HOME names, or else one that the system has installed. */

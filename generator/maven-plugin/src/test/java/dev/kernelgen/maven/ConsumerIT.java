@@ -59,6 +59,9 @@ class ConsumerIT {
     Files.writeString(output.resolve("rules.mk"), "# edited\n", StandardOpenOption.APPEND);
     assertThat(mvn("kernelgen:check").exits(1).out())
         .containsMatch("(?s)-# edited.*has 1 stale file");
+    assertThat(mvn("kernelgen:generate").exits(1).out()).contains("rules.mk: it was edited");
+    mvn("kernelgen:generate", "-Dkernelgen.force").ok();
+    assertThat(Trees.digest(output)).isEqualTo(Trees.ncclDigest("symmetric", "2.30.7"));
   }
 
   @Test
