@@ -30,10 +30,7 @@ kernelgen_recalled := $(foreach name,$(filter-out gencode NVCC_GENCODE,$(patsubs
   $(if $(filter undefined default,$(origin $(name))),$(name)))
 $(foreach name,$(kernelgen_recalled),$(eval export $(name) := $$(call kernelgen_value,$(name))))
 export KERNELGEN_RECALLED := $(sort $(KERNELGEN_RECALLED) $(kernelgen_recalled))
-export KERNELGEN_OVERRIDES := $(filter $(KERNELGEN_RECALLED),$(shell cat $(KERNELGEN_STATE)/overrides 2>/dev/null))
 endif
-# Those that were on the command line win over the Makefiles again, at each level.
-$(foreach name,$(KERNELGEN_OVERRIDES),$(eval export override $(name) := $$(call kernelgen_value,$(name))))
 
 # The architectures are the build's own, or else those of the last build, or else attach's --arch.
 # An --arch that was given since the last build wins over that.

@@ -8,5 +8,6 @@ $(shell cd $(kernelgen_device) || exit; \
   for file in $$(grep -rlE --include='*.d' 'kernelgen(\.d|/steer\.h)' ..); do rm -f $${file%d}o $$file; done; \
   rm -rf gensrc kernelgen ../kernelgen_host_[0-9]*.o.parts && \
   rm -f genobj/*.c[cu].[od] genobj/*.o.dep genobj/symmetric/*.c[cu].[od] genobj/symmetric/*.o.dep *.cu.[od] \
-    ../kernelgen_host_[0-9]*.[od] ../kernelgen_host_[0-9]*.o.log manifest ../../lib/libnccl_static.a kernelgen.d)
+    ../kernelgen_host_[0-9]*.[od] ../kernelgen_host_[0-9]*.o.log ../kernelgen_host_[0-9]*.[od].tmp \
+    manifest ../../lib/libnccl_static.a kernelgen.d)
 endif

@@ -5,4 +5,6 @@ if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/.kernelgen/attach.cmake")
 else()
   message(STATUS "kernelgen: the checkout is no longer attached, so this is a stock build")
   unset(CMAKE_PROJECT_NCCL_INCLUDE_BEFORE CACHE)
+  # NCCL's script would empty this next.
+  file(REMOVE_RECURSE "${CMAKE_CURRENT_BINARY_DIR}/src/device/gensrc")
 endif()

@@ -27,11 +27,12 @@ overrides=
 for name in $names; do
   # These say where to install or how to run, and not what to build.
   case $name in BUILDDIR | CURDIR | DESTDIR | PREFIX | MAKE* | ONLY_FUNCS | SHELL | VERBOSE) continue ;; esac
+  value=
   eval "value=\${$name-}"
-  [ -n "${value:-}" ] || continue
+  [ -n "$value" ] || continue
   kept="$kept $name"
   has "${KERNELGEN_RECALLED-}" "$name" || update "$state/last-$name" "$value"
-  if has "${KERNELGEN_GIVEN-} ${KERNELGEN_OVERRIDES-}" "$name"; then overrides="$overrides $name"; fi
+  if has "${KERNELGEN_GIVEN-}" "$name"; then overrides="$overrides $name"; fi
 done
 update "$state/overrides" "$overrides"
 update "$state/last-gencode" "$(cat "$here/gencode" "$here/arch-id")"

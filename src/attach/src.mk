@@ -11,7 +11,11 @@ ifeq ($(origin GLIBC_TUNABLES),undefined)
 export GLIBC_TUNABLES := $(shell cat $(KERNELGEN_HOME)/tunables)
 endif
 
-step = $(MAKE) --no-print-directory -f $(KERNELGEN_HOME)/library.mk
+# A recalled variable that was on the command line goes there again, to win over the Makefiles.
+overrides := $(if $(KERNELGEN_RECALLED),$(foreach name,$(filter $(KERNELGEN_RECALLED),$(shell cat $(KERNELGEN_STATE)/overrides 2>/dev/null)),\
+  "$(name)=$$(sed 's/[$$]/&&/g' $(KERNELGEN_STATE)/last-$(name))"))
+
+step = $(MAKE) --no-print-directory -f $(KERNELGEN_HOME)/library.mk $(overrides)
 goals := $(filter-out clean,$(MAKECMDGOALS))
 steps := kernelgen-generate kernelgen-headers kernelgen-device kernelgen-host kernelgen-goals
 .PHONY: $(steps) $(MAKECMDGOALS)
@@ -27,7 +31,7 @@ clean:
 endif
 
 kernelgen-generate:
-	+@$(MAKE) --no-print-directory -C device $@
+	+@$(MAKE) --no-print-directory -C device $@ $(overrides)
 
 kernelgen-headers:
 	+@$(step) $@
@@ -36,7 +40,7 @@ kernelgen-device: kernelgen-generate kernelgen-headers
 	+@KERNELGEN_DONE=generate $(step) $@
 
 kernelgen-host: kernelgen-generate kernelgen-headers
-	+@KERNELGEN_DONE=generate KERNELGEN_MAKE='$(MAKE)' sh $(KERNELGEN_HOME)/host.sh $(kernelgen_objects)
+	+@KERNELGEN_DONE=generate KERNELGEN_MAKE='$(MAKE)' sh $(KERNELGEN_HOME)/host.sh $(kernelgen_objects) $(overrides)
 	+@KERNELGEN_DONE=generate $(step) $@ KERNELGEN_GOALS='$(or $(goals),build)'
 
 ifeq ($(filter build lib staticlib binary install %.a %.so,$(or $(goals),build) $(basename $(basename $(basename $(goals))))),)

@@ -1,6 +1,7 @@
 package dev.kernelgen.cli;
 
 import static com.google.common.truth.Truth.assertThat;
+import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.kernelgen.Kernelgen;
@@ -82,6 +83,60 @@ class AttachForksIT {
   }
 
   @Test
+  void aScriptThatFailsNeedsItsFingerprint() throws IOException {
+    Path script = Trees.write(root.resolve("src/device/generate.py"), "import not_installed\n");
+    Path catalog = Trees.write(home.resolve("fork.yaml"), "extends: device\n");
+    Options own = NONE.catalog(catalog.toString()).build("make");
+
+    String advice = refusal(() -> attach(own));
+    assertThat(advice).contains("not_installed");
+    append(catalog, advice.replaceFirst("(?s).*'(fingerprint: \\w+)'.*", "$1\n"));
+    assertThat(attach(own)).doesNotContain("warning");
+
+    append(script, "# a new kernel\n");
+    assertThat(refusal(this::build)).contains("is not the script that");
+    Trees.write(catalog, "extends: device\n");
+    assertThat(refusal(this::build)).contains("not_installed");
+  }
+
+  @Test
+  void onlyAttachAndBuildsRunAScript() throws IOException {
+    Path ran = home.resolve("ran");
+    Path script = root.resolve("src/device/generate.py");
+    append(script, "open('" + ran + "', 'w')\n");
+    Options named = NONE.nccl(root.toString()).catalog("device").only("coll=SendRecv");
+    Path log = Trees.write(home.resolve("0.log"), "AllGather: opCount 0 datatype 0 op 0 root 0\n");
+    List<Executable> readers =
+        List.of(
+            () -> Kernelgen.list(named, "names"),
+            () -> Kernelgen.explain(named, "ncclDevFunc_SendRecv"),
+            () -> Kernelgen.audit(NONE.arch("90"), List.of(root), "summary"),
+            () -> Kernelgen.select(named, List.of(log)));
+    List<Executable> writers =
+        List.of(
+            () -> Kernelgen.generate(named, home.resolve("out")),
+            () -> Kernelgen.check(named, home.resolve("out")));
+    for (List<Executable> commands : List.of(readers, writers)) {
+      commands.forEach(one -> assertThat(refusal(one)).contains("attach it"));
+    }
+    assertThat(Files.exists(ran)).isFalse();
+
+    attach(NONE.build("make"));
+    Files.delete(ran);
+    assertAll(readers);
+    assertAll(writers);
+    append(script, "# changed since\n");
+    assertThat(refusal(readers.get(0))).contains("as it is now");
+    // Earlier releases kept no record.
+    Files.delete(root.resolve(".kernelgen/scripts"));
+    assertAll(readers);
+    assertThat(Files.exists(ran)).isFalse();
+
+    build();
+    assertThat(Files.exists(ran)).isTrue();
+  }
+
+  @Test
   void aStepInTheScriptsRuleIsNamed() throws IOException {
     Path makefile = root.resolve("src/device/Makefile");
     attach(NONE);
@@ -121,6 +176,8 @@ class AttachForksIT {
         .containsMatch("options.properties:8: attach has no option 'layuot'.*layout");
     Trees.edit(options, "layuot.0=packed", "arch.1=80");
     assertThat(refusal(this::build)).contains("'arch' is given twice");
+    attach(NONE.jobs(2));
+    assertThat(Files.readString(options)).startsWith("# mine\n");
   }
 
   @Test

@@ -21,8 +21,8 @@ import java.util.stream.Stream;
  * the next build there is a whole stock one. Every other file stays, and no link is followed.
  */
 final class BuildCleaner {
-  /** What the compilers and unit.sh add to the name of a source. */
-  private static final String COMPILED = "\\.(o|d|o\\.d|o\\.dep|o\\.log)";
+  /** What the compilers, NCCL's rules and unit.sh add to the name of a source. */
+  private static final String COMPILED = "\\.(o|d|o\\.d|o\\.dep|o\\.log|[od]\\.tmp)";
 
   private static final Pattern DEVICE_OBJECT = Pattern.compile(".*\\.(cu|cc)" + COMPILED);
   private static final Pattern HOST_OBJECT =
