@@ -50,7 +50,9 @@ enum StateFile {
   ORDER(Place.BUILD, "order"),
   /** The units that get two threads. Written by Refresh; read by compile.mk. */
   THREADED(Place.BUILD, "threaded"),
-  /** One file for each variable. Written by remember.sh; read by common.mk, src.mk and LastBuild. */
+  /**
+   * One file for each variable. Written by remember.sh; read by common.mk, src.mk and LastBuild.
+   */
   LAST(Place.BUILD, "last-"),
   /** Those variables that were on the command line. Written by remember.sh; read by src.mk. */
   OVERRIDES(Place.BUILD, "overrides"),
