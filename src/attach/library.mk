@@ -11,7 +11,7 @@ else ifneq ($(wildcard $(kernelgen_host)/merged),)
 # The units take the place of their members, and NCCL's own rule compiles them.
 kernelgen_units := $(sort $(notdir $(wildcard $(kernelgen_host)/kernelgen_host_*.cc)))
 kernelgen_merged := $(shell cat $(kernelgen_host)/merged)
-kernelgen_listed := $(shell cat $(kernelgen_host)-objects)
+kernelgen_listed := $(shell cat $(kernelgen_host)-objects 2>/dev/null)
 override LIBOBJ = $(kernelgen_units:%.cc=$(OBJDIR)/%.o) $(filter-out $(kernelgen_merged:%.cc=$(OBJDIR)/%.o),$(kernelgen_listed))
 vpath kernelgen_host_%.cc $(kernelgen_host)
 endif

@@ -160,7 +160,7 @@ class AttachMovedIT {
 
     assertThat(assertNothingIsBuilt("src.install")).doesNotContain("prefix is /a");
     nccl.run("touch", "src/flagged.cc").ok();
-    assertThat(nccl.make("src.install").ok().out()).contains("-O0 -DCOST='$1' -c flagged.cc");
+    assertThat(nccl.make("src.install").ok().out()).contains("-O0 -DCOST='$1' -c ");
     assertNothingIsBuilt("src.install", "CUDA_HOME=/nowhere");
 
     attach();

@@ -3,6 +3,7 @@ package dev.kernelgen.cli.support;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -39,6 +40,11 @@ public final class StandIn {
             home.resolve("only.txt"),
             "coll=AllReduce,Reduce red=sum type=f32,f8e4m3\ncoll=SendRecv\n");
     java("");
+    // The launcher script knows a Java's class-data archive by the size of this file.
+    Path modules = Files.createDirectory(home.resolve("jdk/lib")).resolve("modules");
+    try (RandomAccessFile sparse = new RandomAccessFile(modules.toFile(), "rw")) {
+      sparse.setLength(Files.size(Path.of(System.getProperty("java.home"), "lib", "modules")));
+    }
   }
 
   /** Makes the builds' Java run a shell command before it starts. */
@@ -46,23 +52,12 @@ public final class StandIn {
     String script =
         """
         #!/bin/sh
-        if [ "$1" = -fullversion ]; then exec '%1$s' "$@"; fi
+        case $1 in -fullversion | --dry-run) exec '%1$s' "$@" ;; esac
         echo start >>'%2$s/java.log'
         %3$s
-        # An exact copy of the packaged jar starts faster under the original's name.
-        quick=
-        for word; do
-          shift
-          if [ "${word##*.}" = jar ] && cmp -s "$word" '%4$s'; then word='%4$s' quick=yes; fi
-          set -- "$@" "$word"
-        done
-        if [ "$quick" ]; then set -- '%5$s' "$@"; fi
         exec '%1$s' "$@"
         """;
-    String options = String.join("' '", QuickJava.OPTIONS);
-    Trees.write(
-            home.resolve("jdk/bin/java"),
-            script.formatted(Programs.JAVA, home, before, Programs.JAR, options))
+    Trees.write(home.resolve("jdk/bin/java"), script.formatted(Programs.JAVA, home, before))
         .toFile()
         .setExecutable(true);
   }
