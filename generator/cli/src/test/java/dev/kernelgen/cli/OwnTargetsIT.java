@@ -74,7 +74,7 @@ class OwnTargetsIT {
 
     Trees.edit(project.resolve("catalog.yaml"), TARGETS, "");
     String other = Programs.run(project, "make", "-n").ok().out();
-    assertThat(other).containsMatch("sm_86 -DOWN=2 .*-c build/gensrc/sub/k2.cu");
+    assertThat(other).containsMatch("sm_86 -I./ -DOWN=2 .*-c build/gensrc/sub/k2.cu");
     assertThat(other).doesNotContain("k1.cu");
 
     Trees.edit(project.resolve("catalog.yaml"), FLAGS, "");
