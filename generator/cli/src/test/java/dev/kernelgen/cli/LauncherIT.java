@@ -55,6 +55,9 @@ class LauncherIT {
     assertThat(sh("grep ' dev.kernelgen.cli.Main ' loaded").ok().out())
         .contains("shared objects file");
 
+    assertThat(sh("ulimit -v 300000; sh bin/kernelgen audit").exits(2).out()).isEmpty();
+    assertThat(sh("JAVA_TOOL_OPTIONS=-Xmx1k sh bin/kernelgen audit").exits(2).out()).isEmpty();
+
     // Java refuses an archive whose jar has another time.
     script("fake/nice", "exit 1");
     Files.setLastModifiedTime(entry.resolve("kernelgen-101.jar"), FileTime.fromMillis(0));
