@@ -2,6 +2,8 @@
 // docs/steering.md says how to build and run it.
 //
 //   nccl_calls check [OPTION...]   compares every collective, operation and type with the host's result
+//   nccl_calls record FILE         keeps the result of every reduction on random data, aligned and not
+//   nccl_calls compare FILE        says where this library's results differ from those in FILE
 //   nccl_calls time                prints the median microseconds of a few calls
 //
 //   --windows       registers the buffers as symmetric windows
@@ -9,71 +11,14 @@
 //   --non-blocking  uses non-blocking communicators
 //   --large COUNT   sets the largest of the three counts
 //   --rank R FILE   runs only rank R in this process; the two processes meet through FILE
-#include <cuda_bf16.h>
-#include <cuda_fp16.h>
-#include <cuda_fp8.h>
-#include <cuda_runtime.h>
-#include <nccl.h>
-#include <unistd.h>
+#include <cmath>
+#include <random>
 
-#include <algorithm>
-#include <chrono>
-#include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <fstream>
-#include <string>
-#include <vector>
-
-#define MUST(call)                                                        \
-  do {                                                                    \
-    if (int code = (call)) {                                              \
-      printf("%s failed with %d: %s\n", #call, code, ncclGetLastError(0)); \
-      exit(2);                                                            \
-    }                                                                     \
-  } while (0)
+#include "nccl_ranks.h"
 
 namespace {
 
-enum Coll { AllReduce, Reduce, ReduceScatter, AllGather, Broadcast, SendRecv, AlltoAll };
-const char* const collNames[] = {"AllReduce", "Reduce", "ReduceScatter", "AllGather", "Broadcast", "SendRecv", "AlltoAll"};
-const char* const opNames[] = {"sum", "prod", "max", "min", "avg", "premulsum"};
-const char* const typeNames[] = {"i8", "u8", "i32", "u32", "i64", "u64", "f16", "f32", "f64", "bf16", "f8e4m3", "f8e5m2"};
-const size_t typeSizes[] = {1, 1, 4, 4, 8, 8, 2, 4, 8, 2, 1, 1};
-const int preMulSum = 5;
-const size_t arenaBytes = 256 << 20;
 const size_t period = 1021;
-
-struct Call {
-  Coll coll;
-  int op, type;
-  size_t count;
-  int root() const { return type % 2; }
-  size_t sent() const { return count * (coll == ReduceScatter || coll == AlltoAll ? 2 : 1); }
-  size_t received() const { return count * (coll == AllGather || coll == AlltoAll ? 2 : 1); }
-  size_t room() const { return (2 * count * typeSizes[type] / 4096 + 1) * 4096; }
-};
-
-struct Rank {
-  int rank;
-  ncclComm_t comm;
-  cudaStream_t stream;
-  char *send, *receive;
-};
-
-template <class T> void put(char* to, T value) { memcpy(to, &value, sizeof value); }
-
-void encode(char* to, int type, float x) {
-  if (type <= ncclUint64) {
-    long long whole = x;
-    memcpy(to, &whole, typeSizes[type]);
-  } else if (type == ncclFloat16) put(to, __half(x));
-  else if (type == ncclFloat32) put(to, x);
-  else if (type == ncclFloat64) put(to, double(x));
-  else if (type == ncclBfloat16) put(to, __nv_bfloat16(x));
-  else if (type == ncclFloat8e4m3) put(to, __nv_fp8_e4m3(x));
-  else put(to, __nv_fp8_e5m2(x));
-}
 
 // Inputs are -2 (or 0), 2 and 4, so that every result is exact in every type.
 float input(const Call& call, int rank, size_t i) {
@@ -102,51 +47,6 @@ template <class Value> void fill(char* to, const Call& call, size_t count, Value
       memcpy(to + (start + i) * size, to + start * size, std::min(period, call.count - i) * size);
     }
   }
-}
-
-ncclResult_t issue(const Call& call, const Rank& r, size_t offset) {
-  char *in = r.send + offset, *out = r.receive + offset;
-  ncclDataType_t type = ncclDataType_t(call.type);
-  ncclRedOp_t op = ncclRedOp_t(call.op);
-  if (call.op == preMulSum) {
-    char two[8];
-    encode(two, call.type, 2);
-    MUST(ncclRedOpCreatePreMulSum(&op, two, type, ncclScalarHostImmediate, r.comm));
-  }
-  switch (call.coll) {
-  case AllReduce: return ncclAllReduce(in, out, call.count, type, op, r.comm, r.stream);
-  case Reduce: return ncclReduce(in, out, call.count, type, op, call.root(), r.comm, r.stream);
-  case ReduceScatter: return ncclReduceScatter(in, out, call.count, type, op, r.comm, r.stream);
-  case AllGather: return ncclAllGather(in, out, call.count, type, r.comm, r.stream);
-  case Broadcast: return ncclBroadcast(in, out, call.count, type, call.root(), r.comm, r.stream);
-#if NCCL_VERSION_CODE >= NCCL_VERSION(2, 28, 0)
-  case AlltoAll: return ncclAlltoAll(in, out, call.count, type, r.comm, r.stream);
-#endif
-  default:
-    ncclSend(in, call.count, type, 1 - r.rank, r.comm, r.stream);
-    return ncclRecv(out, call.count, type, 1 - r.rank, r.comm, r.stream);
-  }
-}
-
-ncclResult_t settle(ncclResult_t result, const std::vector<Rank>& ranks) {
-  if (result != ncclInProgress) return result;
-  for (const Rank& r : ranks) {
-    do ncclCommGetAsyncError(r.comm, &result);
-    while (result == ncclInProgress);
-    if (result != ncclSuccess) break;
-  }
-  return result;
-}
-
-ncclResult_t launch(const std::vector<Call>& calls, const std::vector<Rank>& ranks) {
-  if (calls.size() * ranks.size() == 1 && calls[0].coll != SendRecv) return settle(issue(calls[0], ranks[0], 0), ranks);
-  ncclGroupStart();
-  size_t offset = 0;
-  for (const Call& call : calls) {
-    for (const Rank& r : ranks) issue(call, r, offset);
-    offset += call.room();
-  }
-  return settle(ncclGroupEnd(), ranks);
 }
 
 struct Tally {
@@ -205,14 +105,91 @@ int checkAll(const std::vector<Rank>& ranks, bool grouped, size_t large) {
   return tally.failed != 0;
 }
 
+float decode(const char* from, int type) {
+  if (type == ncclFloat16) return *(const __half*)from;
+  if (type == ncclFloat32) return *(const float*)from;
+  if (type == ncclBfloat16) return *(const __nv_bfloat16*)from;
+  return type == ncclFloat8e4m3 ? float(*(const __nv_fp8_e4m3*)from) : float(*(const __nv_fp8_e5m2*)from);
+}
+
+// Integers take any value. Floats lie between -4 and 4, with every bit of their fraction in use.
+std::vector<char> randomResults(const Call& call, const std::vector<Rank>& ranks) {
+  size_t size = typeSizes[call.type];
+  std::vector<char> data(call.sent() * size), results;
+  for (const Rank& r : ranks) {
+    std::mt19937_64 random(r.rank);
+    for (size_t i = 0; i < call.sent(); i++) {
+      uint64_t bits = random();
+      double x = int64_t(bits) * std::ldexp(1.0, -61);
+      if (call.type <= ncclUint64) memcpy(&data[i * size], &bits, size);
+      else if (call.type == ncclFloat64) put(&data[i * size], x);
+      else encode(&data[i * size], call.type, x);
+    }
+    MUST(cudaMemcpy(r.send + call.shift(), data.data(), data.size(), cudaMemcpyHostToDevice));
+    MUST(cudaMemset(r.receive, 0x55, call.room()));
+  }
+  MUST(cudaDeviceSynchronize());
+  MUST(launch({call}, ranks));
+  MUST(cudaDeviceSynchronize());
+  // The bytes on both sides count too, so that a write out of bounds shows.
+  size_t bytes = (call.received() + 2) * size;
+  for (const Rank& r : ranks) {
+    results.resize(results.size() + bytes);
+    MUST(cudaMemcpy(&results[results.size() - bytes], r.receive, bytes, cudaMemcpyDeviceToHost));
+  }
+  return results;
+}
+
+// The largest difference, in units of the last place of the largest scaled sum.
+double largestDifference(const Call& call, const std::vector<char>& ours, const std::vector<char>& theirs) {
+  const int fractionBits[] = {10, 23, 52, 7, 3, 2};
+  double largest = 0;
+  for (size_t at = 0; at < ours.size(); at += typeSizes[call.type]) {
+    double difference = call.type == ncclFloat64 ? *(const double*)&ours[at] - *(const double*)&theirs[at]
+                                                 : decode(&ours[at], call.type) - decode(&theirs[at], call.type);
+    if (memcmp(&ours[at], &theirs[at], typeSizes[call.type]) != 0 && !(std::abs(difference) <= largest)) {
+      largest = std::abs(difference);
+    }
+  }
+  return std::ldexp(largest, fractionBits[call.type - ncclFloat16] - 1);
+}
+
+// A compiler may fuse the scaling of floats into their sum, so those may differ by one rounding. Nothing else may.
+int compareAll(const std::vector<Rank>& ranks, const std::string& path, bool recording) {
+  std::fstream file(path, std::ios::binary | (recording ? std::ios::out : std::ios::in));
+  int same = 0, rounded = 0, failed = 0;
+  double largest = 0;
+  for (int n = 0; n < 3 * 6 * 12 * 6 && file; n++) {
+    const size_t counts[] = {5, 3001, 70001};
+    Call call = {Coll(n % 3), n / 3 % 6, n / 18 % 12, counts[n / 216 % 3], 0.3f, n >= 648};
+    if (call.type <= ncclUint64) call.scalar = 3;
+    std::vector<char> ours = randomResults(call, ranks), theirs(ours.size());
+    if (recording) {
+      file.write(ours.data(), ours.size());
+    } else if (file.read(theirs.data(), theirs.size()) && ours == theirs) {
+      same++;
+    } else if (call.op >= ncclAvg && call.type > ncclUint64 && largestDifference(call, ours, theirs) <= 1) {
+      rounded++;
+      largest = std::max(largest, largestDifference(call, ours, theirs));
+    } else if (failed++ < 10) {
+      printf("%s %s %s of %zu differs\n", collNames[call.coll], opNames[call.op], typeNames[call.type], call.count);
+    }
+  }
+  if (!file.flush()) printf("can't %s %s\n", recording ? "write" : "read all of", path.c_str());
+  if (!recording) printf("%d the same, %d rounded differently by up to %g of a last place, %d failed\n", same, rounded, largest, failed);
+  return failed != 0 || !file;
+}
+
 void time(const std::vector<Rank>& ranks) {
   const Call kinds[] = {{AllReduce, ncclSum, ncclFloat32, 0},      {AllReduce, ncclSum, ncclBfloat16, 0},
                         {ReduceScatter, ncclAvg, ncclBfloat16, 0}, {AllGather, 0, ncclFloat32, 0},
-                        {AllReduce, ncclProd, ncclInt32, 0}};
+                        {AllReduce, ncclProd, ncclInt32, 0},       {AllReduce, ncclAvg, ncclFloat32, 0},
+                        {AllReduce, ncclAvg, ncclInt64, 0},        {AllReduce, ncclMax, ncclUint8, 0},
+                        {AllReduce, ncclSum, ncclFloat8e4m3, 0},   {Reduce, ncclMin, ncclFloat64, 0}};
   for (Call call : kinds) {
-    for (size_t bytes : {1 << 10, 1 << 20, 64 << 20}) {
+    for (size_t bytes : {1 << 10, 64 << 10, 1 << 20, 16 << 20, 64 << 20}) {
       call.count = bytes / typeSizes[call.type];
-      const int batch = bytes > 1 << 20 ? 3 : 40;
+      const int batch = bytes > 1 << 20 ? 4 : 40;
       std::vector<double> times;
       while (times.size() < 15) {
         auto start = std::chrono::steady_clock::now();
@@ -227,36 +204,6 @@ void time(const std::vector<Rank>& ranks) {
   }
 }
 
-ncclUniqueId meet(int rank, const std::string& file) {
-  ncclUniqueId id;
-  if (rank == 0) MUST(ncclGetUniqueId(&id));
-  if (rank == 0 && !file.empty()) std::ofstream(file).write(id.internal, sizeof id);
-  while (rank != 0 && !std::ifstream(file).read(id.internal, sizeof id)) usleep(10000);
-  return id;
-}
-
-std::vector<Rank> start(std::vector<Rank> ranks, const std::string& file, bool blocking, bool windows) {
-  ncclUniqueId id = meet(ranks[0].rank, file);
-  ncclConfig_t config = NCCL_CONFIG_INITIALIZER;
-  config.blocking = blocking;
-  MUST(cudaSetDevice(0));
-  ncclGroupStart();
-  for (Rank& r : ranks) ncclCommInitRankConfig(&r.comm, 2, id, r.rank, &config);
-  MUST(settle(ncclGroupEnd(), ranks));
-  for (Rank& r : ranks) {
-    MUST(cudaStreamCreateWithFlags(&r.stream, cudaStreamNonBlocking));
-    MUST(ncclMemAlloc((void**)&r.send, 2 * arenaBytes));
-    r.receive = r.send + arenaBytes;
-  }
-  static ncclWindow_t handles[2];
-  ncclGroupStart();
-  for (Rank& r : ranks) {
-    if (windows) MUST(ncclCommWindowRegister(r.comm, r.send, 2 * arenaBytes, &handles[r.rank], NCCL_WIN_COLL_SYMMETRIC));
-  }
-  MUST(settle(ncclGroupEnd(), ranks));
-  return ranks;
-}
-
 } // namespace
 
 int main(int argc, char** argv) {
@@ -268,6 +215,8 @@ int main(int argc, char** argv) {
   if (has("--rank")) ranks = {{std::stoi(after("--rank", 1))}};
   ranks = start(ranks, has("--rank") ? after("--rank", 2) : "", !has("--non-blocking"), has("--windows"));
   if (has("time")) time(ranks);
+  if (has("record")) _exit(compareAll(ranks, after("record", 1), true));
+  if (has("compare")) _exit(compareAll(ranks, after("compare", 1), false));
   // The ranks share a GPU, where tearing one down can wait for the other.
   _exit(has("check") && checkAll(ranks, has("--group"), has("--large") ? std::stoul(after("--large", 1)) : 1 << 20));
 }
