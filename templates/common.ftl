@@ -58,14 +58,15 @@
   <#return packed && switches.compact>
 </#function>
 
-<#-- Includes a header in the host's pass of nvcc, without its device code. -->
-<#macro includeAsHost header>
-// The host's pass needs only the type of the kernels' argument, so it reads this as a .cc file would.
-#pragma push_macro("__CUDACC__")
-#undef __CUDACC__
-#include "${header}"
-#pragma pop_macro("__CUDACC__")
-</#macro>
+<#-- Whether a free-form guard of these kernels may read the library's macros. -->
+<#function guardsNeedHeaders kernels>
+  <#return kernels?filter(k -> k._guards?has_content)?has_content>
+</#function>
+
+<#-- The oldest GPU on which the host picks any of these kernels; a number above all GPUs if there is none. -->
+<#function firstGpu kernels>
+  <#return kernels?map(k -> k._firstGpu)?min!9999>
+</#function>
 
 <#-- A row of one of NCCL's tables of CUDA versions. -->
 <#function requirement cuda index symbol>

@@ -38,9 +38,11 @@ kernelgen_members = members=$$($2 | sed 's|$(BUILDDIR)/||g'); [ "$$members" = "$
 kernelgen-device: $(DEVMANIFEST)
 	@$(call kernelgen_members,device-members,cat $<)
 
-# The longest compiles start first: the units, and then the other sources by size.
+# The longest compiles start first: the largest units, the steered sources, the other units, and the rest by size.
 kernelgen_by_size = $(patsubst %.cc,$(OBJDIR)/%.o,$(shell ls -S $(wildcard $(LIBOBJ:$(OBJDIR)/%.o=%.cc))))
-kernelgen_host_order = $(if $(kernelgen_units),$(filter $(LIBOBJ),$(kernelgen_units:%.cc=$(OBJDIR)/%.o) $(kernelgen_by_size)))
+kernelgen_unit_objects = $(kernelgen_units:%.cc=$(OBJDIR)/%.o)
+kernelgen_host_order = $(if $(kernelgen_units),$(filter $(LIBOBJ),\
+  $(wordlist 1,4,$(kernelgen_unit_objects)) $(kernelgen_steered) $(kernelgen_unit_objects) $(kernelgen_by_size)))
 
 kernelgen-host: $(kernelgen_host_order) $(LIBOBJ) $(filter-out $(DEVMANIFEST),$(DEVMANIFESTS)) \
   $(if $(filter build binary install,$(KERNELGEN_GOALS)),$(BINOBJ) $(PARAMBINOBJ))

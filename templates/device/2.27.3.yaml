@@ -5,15 +5,14 @@ extends: ../synonyms.yaml
 vars:
   listType: extern void* const
   # The calls in NCCL's host code that steer.h takes over, each with its file. See docs/steering.md.
-  hooks: >-
-    init.cc:bootstrapAllGather enqueue.cc:ArgsCheck enqueue.cc:topoGetAlgoInfo
-    enqueue.cc:ncclNvlsRegResourcesQuery enqueue.cc:ncclSymPickKernel
+  hooks: init.cc:bootstrapAllGather init.cc:ncclNvlsInit enqueue.cc:ArgsCheck enqueue.cc:ncclSymPickKernel
   symmetricHeader: symmetric.h
   symmetricPrefix: ncclSym
   # Makes a library say what it is even under --missing stop.
   describe: false
-  # In the packed layout, gives the hints of compact.ftl, and keeps the device's headers out of the host's pass.
+  # In the packed layout, gives the hints of compact.ftl, and compiles the table without NCCL's headers.
   compact: true
+  scalarForEachSource: true
 
 # The values stand in the order of NCCL's enums, and the axes in the order of ONLY_FUNCS.
 axes:
@@ -28,21 +27,21 @@ axes:
     Sum: {lower: sum, cxx: FuncSum}
     Prod: {lower: prod, cxx: FuncProd}
     MinMax: {lower: minmax, cxx: FuncMinMax}
-    PreMulSum: {lower: premulsum, cxx: FuncPreMulSum}
-    SumPostDiv: {lower: sumpostdiv, cxx: FuncSumPostDiv}
+    PreMulSum: {lower: premulsum, cxx: FuncPreMulSum, combiner: FuncSum, tags: [scales]}
+    SumPostDiv: {lower: sumpostdiv, cxx: FuncSumPostDiv, combiner: FuncSum, tags: [divides]}
   type:
-    i8: {cxx: int8_t, unsigned: u8, tags: [signed]}
-    u8: {cxx: uint8_t}
-    i32: {cxx: int32_t, unsigned: u32, tags: [signed]}
-    u32: {cxx: uint32_t}
-    i64: {cxx: int64_t, unsigned: u64, tags: [signed]}
-    u64: {cxx: uint64_t}
-    f16: {cxx: half, tags: [float]}
-    f32: {cxx: float, tags: [float]}
-    f64: {cxx: double, tags: [float]}
-    bf16: {cxx: __nv_bfloat16, tags: [float]}
-    f8e4m3: {cxx: __nv_fp8_e4m3, tags: [float, fp8]}
-    f8e5m2: {cxx: __nv_fp8_e5m2, tags: [float, fp8]}
+    i8: {cxx: int8_t, bytes: 1, unsigned: u8, tags: [signed]}
+    u8: {cxx: uint8_t, bytes: 1}
+    i32: {cxx: int32_t, bytes: 4, unsigned: u32, tags: [signed]}
+    u32: {cxx: uint32_t, bytes: 4}
+    i64: {cxx: int64_t, bytes: 8, unsigned: u64, tags: [signed]}
+    u64: {cxx: uint64_t, bytes: 8}
+    f16: {cxx: half, bytes: 2, tags: [float]}
+    f32: {cxx: float, bytes: 4, tags: [float]}
+    f64: {cxx: double, bytes: 8, tags: [float]}
+    bf16: {cxx: __nv_bfloat16, bytes: 2, tags: [float]}
+    f8e4m3: {cxx: __nv_fp8_e4m3, bytes: 1, tags: [float, fp8]}
+    f8e5m2: {cxx: __nv_fp8_e5m2, bytes: 1, tags: [float, fp8]}
   algo:
     TREE: {}
     RING: {}
@@ -70,6 +69,16 @@ kernels:
   reduce: {coll: Reduce, red: all, type: all, algo: RING, proto: all}
   reduce-scatter:
     {coll: ReduceScatter, red: all, type: all, algo: [RING, COLLNET_DIRECT, NVLS, PAT], proto: all}
+
+# What a fork adds stays typed, until it adds it here.
+tags:
+  shareable:
+    when:
+      coll: [Reduce, ReduceScatter, AllReduce]
+      red: [Sum, Prod, MinMax, PreMulSum, SumPostDiv]
+      type.bytes: [1, 2, 4, 8]
+      algo: [TREE, RING, COLLNET_DIRECT, COLLNET_CHAIN, NVLS, NVLS_TREE, PAT]
+      proto: [LL, LL128, SIMPLE]
 
 exclude:
   protocols:
@@ -102,9 +111,30 @@ launchers:
   reductions: {when: {coll: +reduction}, to: {red: Sum, algo: RING, proto: LL}}
   trees: {when: {coll: +reduction, algo: TREE}, to: {red: Sum, proto: LL}}
 
-# RING with LL serves any size on any machine, and is the cheapest to compile.
+# An algorithm needs its type only for the size, so it is compiled once for each size.
+shared:
+  words:
+    when: {_tag: shareable, proto: [LL, LL128]}
+    symbol: "kernelgenShared_{coll}_{type.bytes}_{algo}_{proto}"
+    file: "shared_{type.bytes}_{proto.lower}.cu"
+    group: shared
+  slices:
+    when: {_tag: shareable, proto: SIMPLE}
+    symbol: "kernelgenShared_{coll}_{type.bytes}_{algo}_{proto}"
+    file: "shared_{type.bytes}_{proto.lower}.cu"
+    group: shared
+    times: 0.57
+  # The SIMPLE functions of one size all call this, and it holds a loop for each reduction and type.
+  copy:
+    when: {_tag: shareable, proto: SIMPLE}
+    symbol: "kernelgenSharedCopy_{type.bytes}"
+    file: "shared_{type.bytes}_copy.cu"
+    group: shared
+    times: 2.2
+
+# A build for older GPUs lacks these, and its host then acts as under NCCL_NVLS_ENABLE=0.
 fallbacks:
-  ring: {when: {algo: all}, to: {algo: RING, proto: LL}}
+  nvls: {when: {algo: +nvls}, elsewhere: NCCL's other algorithms}
 
 placeholders: {function: Nop, launcher: Generic}
 
@@ -120,6 +150,7 @@ names:
     group: copy
   # These headers and Broadcast's each define a runRing, so they can't share a unit.
   rings: {when: {coll: [+reduction, AllGather]}, group: "{header}"}
+  sized: {when: {_tag: shareable}, bytes: "{type.bytes}"}
 
 answers:
   p2p: {when: {coll: SendRecv}, to: {coll: [Send, Recv, AlltoAll, Gather, Scatter]}}
@@ -159,6 +190,7 @@ costs:
 packing:
   timed: true
   unit-seconds: 8
+  other-seconds: 250
   max-seconds: 260
   unit-megabytes: 355
   megabytes-per-kernel: 3.1
@@ -167,6 +199,7 @@ packing:
 
 templates:
   unit: unit.cu.ftl
+  shared: shared.cu.ftl
 
 outputs:
   device-table: {file: device_table.cu, template: device_table.cu.ftl, compile: true}

@@ -3,8 +3,8 @@ extends: device@2.27.3
 
 vars:
   hooks: >-
-    init.cc:bootstrapAllGather enqueue.cc:ArgsCheck enqueue.cc:topoGetAlgoInfo
-    enqueue.cc:ncclNvlsRegResourcesQuery enqueue.cc:ncclMakeSymmetricTaskList
+    init.cc:bootstrapAllGather init.cc:ncclNvlsInit enqueue.cc:ArgsCheck enqueue.cc:ncclMakeSymmetricTaskList
+    enqueue.cc:collTaskAppend enqueue.cc:p2pTaskAppend
   symmetricHeader: sym_kernels.h
   symmetricPrefix: ncclSymk
   allToAll: true

@@ -2,10 +2,7 @@ version: 1
 extends: device@2.28.7
 
 vars:
-  hooks: >-
-    init.cc:bootstrapAllGather enqueue.cc:ArgsCheck enqueue.cc:topoGetAlgoInfo
-    enqueue.cc:ncclNvlsRegResourcesQuery enqueue.cc:ncclMakeSymmetricTaskList
-    enqueue.cc:ncclScheduleBcastTasksToPlan
+  scalarForEachSource: false
 
 axes:
   coll:

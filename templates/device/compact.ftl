@@ -3,18 +3,18 @@
 <#macro hints kernels>
   <#local simple = kernels?filter(k -> (k.proto!"SIMPLE") == "SIMPLE")>
   <#if simple?has_content>
-#ifdef __CUDA_ARCH__
     <@sharedUnpack/>
     <#if simple?filter(k -> k._has("scatters"))?has_content>
       <@rolledPeerLoops/>
     </#if>
-#endif
   </#if>
 </#macro>
 
 <#macro sharedUnpack>
 // Only a network plugin that unpacks on the GPU needs this, yet every receive would hold a copy of it.
+#ifdef __CUDA_ARCH__
 inline __device__ __noinline__ void ncclNetDeviceUnpackInner(int, int, int, int, int, void*, int, uint64_t);
+#endif
 </#macro>
 
 <#macro rolledPeerLoops>

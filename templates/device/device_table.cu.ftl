@@ -6,11 +6,24 @@
 <#function isGuarded f>
   <#return f.kernel?? && !f.kernel._dropped && f.kernel._guarded>
 </#function>
-<#function symbol f>
-  <#return isDropped(f)?then("kernelgenStop", f.kernel???then(f.kernel.symbol, "ncclDevFunc_Nop"))>
-</#function>
 <#assign stopping = functions?filter(f -> isDropped(f) || (isGuarded(f) && f.kernel._withoutBody == "stops"))>
+<#assign messages = groups(stopping?map(f -> f.kernel), "_message")?map(same -> same[0]._message)>
+<#function stop f>
+  <#return "kernelgenStop<${messages?seq_index_of(f.kernel._message)}>">
+</#function>
+<#function symbol f>
+  <#if !f.kernel??>
+    <#return "ncclDevFunc_Nop">
+  </#if>
+  <#return isDropped(f)?then(stop(f), (f.kernel._shared?first!f.kernel).symbol)>
+</#function>
+<#if c.compact() && os != "windows" && !c.guardsNeedHeaders(kernels) && !kernels?filter(k -> k._sms?has_content)?has_content>
+// This is all that the table needs of common.h, which takes seconds to read.
+typedef void (*ncclDevFuncPtr_t)();
+extern __device__ ncclDevFuncPtr_t const ncclDevFuncTable[];
+<#else>
 #include "common.h"
+</#if>
 
 <#list functions?filter(f -> !isDropped(f)) as f>
   <#if isGuarded(f)>
@@ -25,17 +38,13 @@ __device__ void ${symbol(f)}();
 <#if stopping?has_content>
   <@c.enableAssert/>
 
-// Stands in the slot of every function that this build or this GPU lacks.
-__device__ void kernelgenStop() {
-  if (threadIdx.x != 0) return;
-  switch (ncclShmem.funcId) {
-  <#list groups(stopping?map(f -> {"id": f.id, "message": f.kernel._message}), "message") as same>
-  ${same?map(f -> "case ${f.id}:")?join(" ")}
-    ${c.stop(same[0])}
-    break;
-  </#list>
-  }
+// One of these stands in the slot of every function that this build or this GPU lacks.
+template <int Message> __device__ void kernelgenStop();
+  <#list messages as message>
+template <> __device__ void kernelgenStop<${message?index}>() {
+  if (threadIdx.x == 0) ${c.stop({"message": message})}
 }
+  </#list>
 
 </#if>
 <#if switches.windowsTable>
@@ -54,7 +63,7 @@ __device__ ncclDevFuncPtr_t const ncclDevFuncTable[] = {
 ${g.number(f.id)} ${symbol(f)},
   <#if isGuarded(f)>
 #else
-${g.number(f.id)} ${(f.kernel._withoutBody == "stops")?then("kernelgenStop", "nullptr")},
+${g.number(f.id)} ${(f.kernel._withoutBody == "stops")?then(stop(f), "nullptr")},
 #endif
   </#if>
 </#list>

@@ -9,3 +9,13 @@
 <#function number index>
   <#return "/*" + index?c?left_pad(4) + "*/">
 </#function>
+
+<#macro guarded k>
+  <#if k._guarded>
+#if ${test(k)}
+  </#if>
+  <#nested>
+  <#if k._guarded>
+#endif
+  </#if>
+</#macro>

@@ -9,7 +9,7 @@ LIB_OBJS_GEN = $(patsubst %,$(OBJDIR)/genobj/%.o,${(compiled?map(u -> u.file) + 
 -include $(wildcard $(LIB_OBJS_GEN:%=%.dep))
 <#else>
   <#list compiled as u>
-$(OBJDIR)/genobj/${u.file}.o: $(OBJDIR)/gensrc $(OBJDIR)/genobj/${u.sample.depfile}.d
+$(OBJDIR)/genobj/${u.file}.o: $(OBJDIR)/gensrc $(OBJDIR)/genobj/${u.sample.depfile!u.file}.d
 	$(call COMPILE,$@,$(OBJDIR)/gensrc/${u.file})
 
   </#list>

@@ -6,18 +6,14 @@
       + "NCCL_ALGO_${k.algo!'RING'}, NCCL_PROTO_${k.proto!'SIMPLE'}">
 </#function>
 <#assign launchers = unit.functions?filter(f -> f.specialized)>
-<#if c.compact()>
-// The host's pass has its own part below, so that it need not read the device's headers.
-#ifdef __CUDA_ARCH__
-</#if>
 #include "common.h"
 <#if c.compact()>
-  <@compact.hints unit.functions?map(f -> f.kernel)/>
+  <@compact.hints unit.kernels/>
 </#if>
 <#list groups([unit.sample] + unit.kernels, "header") as same>
 #include "${same[0].header}.h"
 </#list>
-<#if unit.sample._withoutBody == "stops">
+<#if unit.kernels?filter(k -> k._withoutBody == "stops")?has_content>
   <@c.enableAssert/>
 </#if>
 <#list launchers as f>
@@ -42,28 +38,7 @@ DEFINE_ncclDevKernel${launcher}
   </#if>
 </#list>
 <#list unit.functions as f>
-  <#assign k = f.kernel>
-  <#if k._guarded>
-#if ${g.test(k)}
-  </#if>
-DEFINE_ncclDevFunc(${k.suffix}, ${arguments(k)})
-  <#if k._guarded>
-#endif
-  </#if>
+  <@g.guarded f.kernel>
+DEFINE_ncclDevFunc(${f.kernel.suffix}, ${arguments(f.kernel)})
+  </@g.guarded>
 </#list>
-<#if c.compact()>
-#else
-  <#list launchers>
-    <@c.includeAsHost "device.h"/>
-    <#items as f>
-#if ${c.hostTest(f.kernel)}
-__global__ void ${f.kernel.launcher}(ncclDevKernelArgs4K const) {}
-#endif
-    </#items>
-  </#list>
-// The host's copy of the function table refers to each function, though it never calls one.
-  <#list unit.functions as f>
-__device__ void ${f.kernel.symbol}() {}
-  </#list>
-#endif
-</#if>

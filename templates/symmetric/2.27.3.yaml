@@ -10,7 +10,7 @@ vars:
   argsName: args
   argsAddress: "&args"
   listType: extern void* const
-  # In the packed layout, keeps the device's headers out of the host's pass of nvcc.
+  # In the packed layout, compiles the stubs without NCCL's headers.
   compact: true
 
 axes:
@@ -97,6 +97,7 @@ targets:
     when: {_tag: fp8-multicast, _build: make}
     cuda: {"12.7": 100a-real, "12.8": "100a-real, 120a-real"}
   packed: {when: {_tag: fp8-multicast, _layout: packed}, fit: true}
+  attached: {when: {_tag: fp8-multicast, _build: cmake, _attached: true}, fit: true}
 
 # Seconds of CPU for sm_90; docs/speed.md says how they were fitted.
 costs:

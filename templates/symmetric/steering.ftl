@@ -29,6 +29,9 @@ const char* missingSymmetricKernel(int id, int red, int type) {
   return nullptr;
 }
 
+// The oldest GPU on which stock NCCL may pick a kernel that this build lacks.
+extern const int firstGpuThatMissesASymmetricKernel = ${c.firstGpu(lacking?filter(k -> k._exists))};
+
 // The device catalog's steer.h defines this, so a library in which only this table is steered fails to link.
 template <class Hook> __attribute__((visibility("hidden"))) void compileTheHostCodeWithSteerH();
 namespace hook { struct ArgsCheck; }

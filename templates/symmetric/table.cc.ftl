@@ -1,4 +1,5 @@
 <#import "../common.ftl" as c>
+<#import "stubs.ftl" as stub>
 <#assign slots = kernels?filter(k -> !k._has("profile"))>
 <#assign symbols = slots?map(k -> k.symbol)>
 <#assign lookup = vars.prefix + switches.lookupByIndex?then("GetKernelIndex", "GetKernelPtr")>
@@ -26,16 +27,19 @@ nullptr};
 <#if switches.lookupWarns>
 #include "debug.h"
 </#if>
+<#if stub.standAlone>
+  <@stub.declareArgumentType/>
+</#if>
 
 <#list kernels as k>
   <#if k._guarded>
 #if ${c.hostTest(k)}
-  __global__ void ${k.symbol}(${vars.argsType} const);
+  __global__ void ${k.symbol}(${stub.argumentType(k)} const);
 #else
   constexpr void* ${k.symbol} = nullptr;
 #endif
   <#else>
-__global__ void ${k.symbol}(${vars.argsType} const);
+__global__ void ${k.symbol}(${stub.argumentType(k)} const);
   </#if>
 </#list>
 

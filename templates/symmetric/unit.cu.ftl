@@ -26,16 +26,12 @@ ${pad}  ${vars.prefix}ProfilerStop(${vars.argsAddress});
   </#if>
 ${pad}}
 </#macro>
-<#if c.compact()>
-// The host's pass has its own part below, so that it need not read the device's headers.
-#ifdef __CUDA_ARCH__
-</#if>
 #include "${vars.include}"
 #include "symmetric/kernel.cuh"
 <#list groups([unit.sample] + unit.kernels, "header") as same>
 #include "symmetric/${same[0].header}.cuh"
 </#list>
-<#if unit.sample._withoutBody == "stops">
+<#if unit.kernels?filter(k -> k._withoutBody == "stops")?has_content>
   <@c.enableAssert/>
 </#if>
 <#list unit.kernels as k>
@@ -47,13 +43,3 @@ ${pad}}
     <@kernel k ""/>
   </#if>
 </#list>
-<#if c.compact()>
-#else
-  <@c.includeAsHost vars.include/>
-  <#list unit.kernels as k>
-#if ${c.hostTest(k)}
-__global__ void ${k.symbol}(${vars.argsType} const) {}
-#endif
-  </#list>
-#endif
-</#if>

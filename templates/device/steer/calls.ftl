@@ -1,4 +1,5 @@
 <#-- The part of steer.h that admits or refuses each call of NCCL's API. -->
+<#import "hooks.ftl" as hooks>
 // A kind of call, in the terms in which NCCL looks up its kernels.
 struct Call {
   ncclFunc_t coll;
@@ -10,12 +11,15 @@ struct Call {
     return coll == ncclFuncAllReduce || coll == ncclFuncReduce || coll == ncclFuncReduceScatter;
   }
 
-  // -1 where NCCL has no such function.
-  int function(int algo, int proto) const { return ncclDevFuncId(coll, devOp, type, algo, proto); }
+  // The tables say the same of every function of a call, so any one will do. It is -1 where NCCL has none.
+  int function() const { return ncclDevFuncId(coll, devOp, type, NCCL_ALGO_RING, NCCL_PROTO_LL); }
 
-  bool isBuilt(int algo, int proto) const {
-    int id = function(algo, proto);
-    return id >= 0 && functionIsBuilt[id];
+  bool isServed() const {
+<#if axes?filter(a -> a == "coll")?first.values?seq_contains("AllGatherV")>
+    // Grouped Broadcasts run as AllGatherV.
+    if (coll == ncclFuncBroadcast && !Call{ncclFuncAllGatherV, op, devOp, type}.isServed()) return false;
+</#if>
+    return coll == ncclNumFuncs || function() < 0 || callIsServed[function()];
   }
 
   std::string selector() const {
@@ -65,23 +69,45 @@ inline void forgetPendingConnections() {
   }
 }
 
-// Whether a call with valid arguments may be queued. Every call that has any kernel has the general one.
+inline Call callOf(const ncclInfo* info) {
+  return {servedBy(info), info->op, ordinaryDevOp(info->op, info->datatype), info->datatype};
+}
+
+// Says why, if a call that needs a kernel has none.
+inline bool hasKernel(const ncclInfo* info) {
+  Call call = callOf(info);
+  if (call.isServed()) return true;
+  WARN("kernelgen: '%s' is not in this build; add it to the selection (--only or --only-file) and rebuild",
+       call.selector().c_str());
+  forgetPendingConnections();
+  return false;
+}
+
+<#if hooks.copyEngines>
+// Copy engines only copy, and only in windows. Whether they do is for NCCL to decide.
+inline bool mayUseCopyEngines(const ncclInfo* info) {
+  if (callOf(info).reduces() || info->coll == ncclFuncSend || info->coll == ncclFuncRecv) return false;
+  <#if vars.otherQueue??>
+  if (${vars.otherQueue}()) return false;
+  </#if>
+  ncclDevrWindow *from = nullptr, *to = nullptr;
+  ncclDevrFindWindow(info->comm, info->sendbuff, &from);
+  ncclDevrFindWindow(info->comm, info->recvbuff, &to);
+  return from != nullptr || to != nullptr;
+}
+
+</#if>
+// Whether a call with valid arguments may go on.
 inline bool admits(const ncclInfo* info) {
-  Call call = {servedBy(info), info->op, ordinaryDevOp(info->op, info->datatype), info->datatype};
-  if (call.coll == ncclNumFuncs) return true;
-  int general = call.function(NCCL_ALGO_RING, NCCL_PROTO_LL);
-  if (general < 0) return true;
-  if (!functionIsBuilt[general]) {
-    WARN("kernelgen: '%s' is not in this build; add it to the selection (--only or --only-file) and rebuild",
-         call.selector().c_str());
-    forgetPendingConnections();
-    return false;
-  }
+  Call call = callOf(info);
+  if (!call.isServed()) return <#if hooks.copyEngines>mayUseCopyEngines(info) || </#if>hasKernel(info);
   // Once a group has failed, nothing in it will run, so it must not ask for more connections.
   if (call.coll == ncclFuncSendRecv) return ncclGroupError != ncclInvalidUsage;
-  if (!callIsSelected[general] && isFirstTime(functionWasLogged[general])) {
-    WARN("kernelgen: '%s' is not in this build, so it runs on a general kernel; "
-         "add it to the selection to make it fast", call.selector().c_str());
+  const size_t large = 1 << 20;
+  int function = call.reduces() && info->count * ncclTypeSize(info->datatype) >= large ? call.function() : -1;
+  if (function >= 0 && callIsShared[function] && isFirstTime(functionWasLogged[function])) {
+    WARN("kernelgen: '%s' is not in this build's selection, so it runs as a shared function; "
+         "add it to the selection to make it faster", call.selector().c_str());
   }
   return true;
 }

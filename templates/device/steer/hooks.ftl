@@ -1,11 +1,21 @@
 <#-- The hooks that this build uses. One that only describes itself needs just the hook at start-up. -->
-<#assign pairs = vars.hooks?word_list?filter(pair -> steered || (switches.describe && pair?ends_with(":bootstrapAllGather")))>
+<#assign known = ["bootstrapAllGather", "ncclNvlsInit", "ArgsCheck", "ncclSymPickKernel", "ncclMakeSymmetricTaskList",
+                  "ncclTuningComputeAllTunings", "collTaskAppend", "p2pTaskAppend"]>
+<#assign wanted = steered?then(known, switches.describe?then(["bootstrapAllGather"], []))>
+<#assign pairs = vars.hooks?word_list?filter(pair -> wanted?seq_contains(pair?keep_after(":")))>
 <#assign names = pairs?map(pair -> pair?keep_after(":"))>
 <#assign files = groups(pairs?map(pair -> {"file": pair?keep_before(":")}), "file")?map(same -> same[0].file)>
 
 <#function has name>
   <#return names?seq_contains(name)>
 </#function>
+
+<#if steered && !(has("bootstrapAllGather") && has("ArgsCheck") && (has("ncclSymPickKernel") || has("ncclMakeSymmetricTaskList")))>
+  ${fail("the variable 'hooks' lacks bootstrapAllGather, ArgsCheck or the hook for symmetric kernels", "add it, as in enqueue.cc:ArgsCheck")}
+</#if>
+
+<#-- Copy engines need no kernel, and these two hooks tell when NCCL wants one after all. -->
+<#assign copyEngines = has("collTaskAppend") && has("p2pTaskAppend")>
 
 <#-- GCC heeds these attributes only on a template's first declaration, and not the pragma for visibility. -->
 <#macro proof body>

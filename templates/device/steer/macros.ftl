@@ -6,30 +6,32 @@
   (kernelgen::compileTheHostCodeWithSteerH<kernelgen::hook::${name}>(), kernelgen::${wrapper}(__VA_ARGS__))
   </#if>
 </#macro>
-<#assign chooser = hooks.has("topoGetAlgoInfo")?then("topoGetAlgoInfo", "ncclTuningComputeAllTunings")>
+<#-- The body runs in place of the function, and calls it with nullptr as its first argument. -->
+<#macro intercept name parameters>
+  <#if hooks.has(name)>
+template <class... Rest> static ncclResult_t ${name}(KernelgenHook, ${parameters}, Rest... rest) {
+  kernelgen::compileTheHostCodeWithSteerH<kernelgen::hook::${name}>();
+    <#nested name>
+}
+#define ${name}(...) ${name}(KernelgenHook(), __VA_ARGS__)
 
-// NCCL defines ${chooser} in the file that calls it, so its macro meets the definition too. There
-// "KernelgenHook()" declares one more parameter, a function pointer. In a call it is a value, and selects this overload.
+  </#if>
+</#macro>
+// Where NCCL defines a hooked function in the file that calls it, the macro meets the definition too. There
+// "KernelgenHook()" declares one more parameter, a function pointer. In a call it is a value, and selects our overload.
 struct KernelgenHook {};
-<#if hooks.has("topoGetAlgoInfo")>
-template <class Task, class... Rest>
-static ncclResult_t topoGetAlgoInfo(KernelgenHook, ncclComm* comm, Task* task, size_t bytes, float** times, Rest... rest) {
-  kernelgen::compileTheHostCodeWithSteerH<kernelgen::hook::topoGetAlgoInfo>();
-  NCCLCHECK(kernelgen::restrictTimes(task, (float*)times));
-  return topoGetAlgoInfo(nullptr, comm, task, bytes, times, rest...);
-}
-<#else>
-template <class List>
-static ncclResult_t ncclTuningComputeAllTunings(KernelgenHook, ncclTuningInput_t* input, List* list) {
-  kernelgen::compileTheHostCodeWithSteerH<kernelgen::hook::ncclTuningComputeAllTunings>();
-  NCCLCHECK(ncclTuningComputeAllTunings(nullptr, input, list));
-  return kernelgen::restrictCandidates(input, list);
-}
-</#if>
 
-#define ${chooser}(...) ${chooser}(KernelgenHook(), __VA_ARGS__)
-<@wrap "ncclNvlsRegResourcesQuery" "queryNvlsChannels"/>
-<@wrap "ncclScheduleBcastTasksToPlan" "scheduleBroadcasts"/>
+<#list ["collTaskAppend", "p2pTaskAppend"] as append>
+  <@intercept append "ncclComm* comm, ncclInfo* info"; name>
+  return kernelgen::hasKernel(info) ? ${name}(nullptr, comm, info, rest...) : ncclInvalidUsage;
+  </@intercept>
+</#list>
+<@intercept "ncclTuningComputeAllTunings" "ncclTuningInput_t* input"; name>
+  NCCLCHECK(${name}(nullptr, input, rest...));
+  kernelgen::strikeMissingKernels(input, rest...);
+  return ncclSuccess;
+</@intercept>
+<@wrap "ncclNvlsInit" "startNvls"/>
 <@wrap "ncclSymPickKernel" "pickSymmetricKernel"/>
 <@wrap "ncclMakeSymmetricTaskList" "makeSymmetricTasks"/>
 

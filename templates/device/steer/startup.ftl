@@ -1,30 +1,36 @@
 <#-- The part of steer.h that describes the library, and makes the ranks compare their builds. -->
-// A number that two libraries share if they make the same choices. It is NCCL's version for one that
+// A number that two libraries share if they make the same choices on a GPU. It is NCCL's version for one that
 // chooses as stock NCCL does, and negative for any other.
-inline int buildNumber() {
+inline int buildNumber(int gpu) {
 <#if !steered>
   return NCCL_VERSION_CODE;
 <#else>
+  if (gpu < firstGpuThatMissesACall && gpu < firstGpuThatMissesASymmetricKernel) return NCCL_VERSION_CODE;
   uint32_t hash = NCCL_VERSION_CODE;
-  bool complete = true;
-  auto add = [&](bool built) {
-    hash = (hash ^ uint32_t(built)) * 16777619u;
+  auto add = [&](bool present) {
+    hash = (hash ^ uint32_t(present)) * 16777619u;
     hash ^= hash >> 15;
-    complete = complete && built;
   };
-  for (int id = 0; id < ncclDevFuncIdCount; id++) add(functionIsBuilt[id]);
+  add(nvlsIsBuilt);
+  for (int id = 0; id < ncclDevFuncIdCount; id++) add(callIsServed[id]);
   for (int id = 0; id < symmetricIds; id++) {
     for (int devOp = 0; devOp < ncclNumDevRedOps; devOp++) {
-      for (int type = 0; type < ncclNumTypes; type++) {
-        const char* selector = missingSymmetricKernel(id, devOp, type);
-        add(selector == nullptr || *selector == '\0');
-      }
+      for (int type = 0; type < ncclNumTypes; type++) add(missingSymmetricKernel(id, devOp, type) == nullptr);
     }
   }
-  return complete ? NCCL_VERSION_CODE : -1 - int(hash >> 1);
+  return -1 - int(hash >> 1);
 </#if>
 }
 
+<#if steered>
+// A newer GPU can run a build for older ones through its PTX, which has no NVLS functions.
+inline ncclResult_t startNvls(ncclComm* comm) {
+  if (nvlsIsBuilt) return ncclNvlsInit(comm);
+  comm->nvlsSupport = comm->nvlsChannels = 0;
+  return ncclSuccess;
+}
+
+</#if>
 // The first line shows at the same levels as NCCL's own version, and the selection at INFO.
 inline void describeOnce() {
   static std::atomic<bool> described;
@@ -43,10 +49,10 @@ template <class = void> ncclResult_t gatherAtStart(ncclComm* comm, void* state, 
   compileTheHostCodeWithSteerH<hook::bootstrapAllGather>();
   describeOnce();
   const int version = peers[comm->rank].version;
-  const int ours = peers[comm->rank].version = buildNumber();
+  peers[comm->rank].version = buildNumber(peers[comm->rank].cudaCompCap);
   NCCLCHECK(bootstrapAllGather(state, peers, size));
   for (int rank = 0; rank < comm->nRanks; rank++) {
-    int theirs = peers[rank].version;
+    int ours = buildNumber(peers[rank].cudaCompCap), theirs = peers[rank].version;
     if (theirs != ours && (theirs < 0 || ours < 0)) {
       WARN("kernelgen: ranks %d and %d have NCCL libraries with different kernels (builds %d and %d), so they would "
            "pick different algorithms; give every rank the same library. This rank has \"%s\"",

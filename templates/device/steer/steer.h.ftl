@@ -21,15 +21,20 @@
 #include <string>
 
 extern int const ncclDevFuncIdCount;
+<#if vars.otherQueue??>
+int64_t ${vars.otherQueue}();
+</#if>
 
 #pragma GCC visibility push(hidden)
 namespace kernelgen {
 
 // These come with the generated tables. The arrays are indexed by ncclDevFuncId.
 extern const char* const description[];
-extern const bool functionIsBuilt[];
-extern const bool callIsSelected[];
+extern const bool nvlsIsBuilt;
+extern const bool callIsServed[];
+extern const bool callIsShared[];
 extern std::atomic<bool> functionWasLogged[];
+extern const int firstGpuThatMissesACall, firstGpuThatMissesASymmetricKernel;
 const char* missingSymmetricKernel(int id, int red, int type);
 
 <@hooks.proof " {}"/>
@@ -45,8 +50,6 @@ inline bool isFirstTime(std::atomic<bool>& logged) {
 
 <#if steered>
 <#include "calls.ftl">
-
-<#include "algorithms.ftl">
 
 <#include "symmetric.ftl">
 

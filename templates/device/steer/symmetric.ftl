@@ -45,3 +45,19 @@ ncclResult_t makeSymmetricTasks(ncclComm* comm, ncclTaskColl* tasks, Queue* symm
   return ncclSuccess;
 }
 </#if>
+<#if hooks.has("ncclTuningComputeAllTunings")>
+
+// Strikes the missing symmetric kernels from NCCL's list of candidates. A tuner plugin can only reorder the rest.
+template <class List> void strikeMissingKernels(const ncclTuningInput_t* input, List* list) {
+  for (auto** link = &list->head; *link != nullptr;) {
+    auto* node = *link;
+    int id = node->result.symKernelId;
+    if (id != symmetricIds && missingSymmetricKernel(id, input->devRedOp, input->datatype) != nullptr) {
+      *link = node->next;
+      free(node);
+    } else {
+      link = &node->next;
+    }
+  }
+}
+</#if>

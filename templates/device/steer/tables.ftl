@@ -1,8 +1,10 @@
 <#-- The end of host_table.cc in a steered build: what steer.h needs to know about this selection. -->
+<#import "../../common.ftl" as c>
 <#import "../guards.ftl" as g>
 <#import "hooks.ftl" as hooks>
 <#if hooks.names?has_content>
-<#assign selected = functions?filter(f -> f.kernel?? && f.kernel._reason == "selected")?map(f -> "<${f.kernel._selector}>")?join("")>
+<#assign lacking = kernels?filter(k -> k._outcome == "refused" || k._outcome == "redirected")>
+<#assign typed = kernels?filter(k -> k._outcome == "runs")?map(k -> "<${k._selector}>")?join("")>
 
 #include <atomic>
 
@@ -23,18 +25,22 @@ extern const char* const description[] = {
 nullptr};
 
 <#if steered>
-extern const bool functionIsBuilt[] = {
+extern const bool callIsServed[] = {
 <#list functions as f>
-${g.number(f.id)} ${(f.kernel?? && f.kernel._outcome == "runs")?c},
+${g.number(f.id)} ${(f.kernel._outcome != "refused")?c},
 </#list>
 };
 
-// Whether the selection keeps any function of the same collective, reduction and type.
-extern const bool callIsSelected[] = {
+// Whether every function of the same collective, reduction and type is a shared one.
+extern const bool callIsShared[] = {
 <#list functions as f>
-${g.number(f.id)} ${(f.kernel?? && selected?contains("<${f.kernel._selector}>"))?c},
+${g.number(f.id)} ${(f.kernel._outcome == "shared" && !typed?contains("<${f.kernel._selector}>"))?c},
 </#list>
 };
+
+// The oldest GPU on which stock NCCL may pick a function that this build lacks.
+extern const int firstGpuThatMissesACall = ${c.firstGpu(lacking)};
+extern const bool nvlsIsBuilt = ${(!lacking?filter(k -> k._outcome == "redirected")?has_content)?c};
 
 std::atomic<bool> functionWasLogged[${functions?size}];
 

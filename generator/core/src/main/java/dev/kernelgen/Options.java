@@ -105,7 +105,10 @@ public final class Options {
     return new Options(arguments.plus(Option.EXCEPT, selector));
   }
 
-  /** Adds a built-in selection: {@code training} or {@code inference}. */
+  /**
+   * Adds a built-in selection: {@code minimal}, {@code training}, {@code inference} or {@code
+   * symmetric}.
+   */
   public Options preset(String name) {
     return new Options(arguments.plus(Option.PRESET, name));
   }

@@ -48,7 +48,12 @@ class AuditTest {
   void aSteeredBuildForAnOlderGpuStopsNoCallOnANewerOne(String catalog, String layout)
       throws IOException {
     Options ampere = Fixtures.nccl(catalog, "2.30.7").arch("80").gpu("90").layout(layout);
-    assertThat(audit(ampere.preset("training").missing("fallback")).get("faults")).isEmpty();
+    // That PTX can't reduce fp8, so the host refuses such a call.
+    for (JsonNode fault : audit(ampere.preset("training").missing("fallback")).get("faults")) {
+      assertThat(catalog).isEqualTo("device");
+      assertThat(fault.get("cause").asText()).endsWith("a call returns an error");
+      fault.get("kernels").forEach(kernel -> assertThat(kernel.asText()).contains("_f8e"));
+    }
   }
 
   @ParameterizedTest

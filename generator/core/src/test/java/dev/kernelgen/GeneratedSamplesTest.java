@@ -47,6 +47,10 @@ class GeneratedSamplesTest {
             Fixtures.nccl("device", "2.30.7").onlyFuncs("AllReduce Sum bf16 * *"),
             List.of("all_reduce_sum_bf16.cu", "device_table.cu", "rules.mk")),
         new Sample(
+            "device-2.30.7-shared",
+            Fixtures.nccl("device", "2.30.7").preset("minimal").missing("fallback").arch("90"),
+            List.of("shared_4_ll128.cu", "shared_4_copy.cu", "steer.h")),
+        new Sample(
             "ring",
             Options.defaults().catalog("ring").only("coll=AllReduce red=sum type=f32"),
             List.of(

@@ -38,14 +38,15 @@ class BuildOptions {
   @Option(
       names = "--preset",
       paramLabel = "NAME",
-      description = "Add a built-in selection: training or inference. Repeatable.")
+      description =
+          "Add a built-in selection: minimal, training, inference or symmetric. Repeatable.")
   List<String> presets = new ArrayList<>();
 
   @Option(
       names = "--missing",
       paramLabel = "MODE",
       description =
-          "What a call outside the selection does: fallback (runs on a general kernel), error (returns one) or stop.")
+          "What a call outside the selection does: fallback (runs on shared or general code), error (returns one) or stop.")
   @Nullable String missing;
 
   @Option(

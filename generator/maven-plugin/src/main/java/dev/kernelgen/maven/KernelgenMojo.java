@@ -34,7 +34,9 @@ abstract class KernelgenMojo extends AbstractMojo {
   @Parameter(property = "kernelgen.except")
   private @Nullable String except;
 
-  /** Built-in selections to add, training or inference, one a line or separated by semicolons. */
+  /**
+   * Built-in selections to add, such as minimal or training, one a line or separated by semicolons.
+   */
   @Parameter(property = "kernelgen.preset")
   private @Nullable String preset;
 

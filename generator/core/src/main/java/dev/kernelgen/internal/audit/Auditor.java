@@ -53,7 +53,7 @@ public record Auditor(Selection selection, Lacking lacking) {
 
   public Audit.Cell cell(Kernel kernel, int gpu) {
     Optional<Image> image =
-        selection.outcome(kernel).runs()
+        selection.outcome(kernel).hasCode()
             ? Image.loadedOn(gpu, selection.reach().images(kernel))
             : Optional.empty();
     Status status = status(kernel, image);
@@ -61,7 +61,7 @@ public record Auditor(Selection selection, Lacking lacking) {
     Optional<Audit.Diagnosis> fault = Optional.empty();
     if (picked && !status.isIntended()) {
       fault = Optional.of(new Diagnoser(selection).diagnose(kernel, gpu, status, image));
-    } else if (status == Status.NO_IMAGE && selection.outcome(kernel).runs()) {
+    } else if (status == Status.NO_IMAGE && selection.outcome(kernel).hasCode()) {
       fault = failedProbe(kernel);
     }
     return new Audit.Cell(gpu, status, picked, image, fault);
@@ -78,7 +78,10 @@ public record Auditor(Selection selection, Lacking lacking) {
   /** What the audit takes for granted of the machines that would launch its kernels. */
   public List<String> assumed(List<Integer> gpus) {
     return kernels().stream()
-        .filter(kernel -> selection.outcome(kernel).reason() != Outcome.Reason.UNSELECTED)
+        .filter(
+            kernel ->
+                selection.outcome(kernel).reason() != Outcome.Reason.UNSELECTED
+                    || selection.outcome(kernel).hasCode())
         .filter(kernel -> gpus.stream().anyMatch(gpu -> isPicked(kernel, gpu)))
         .flatMap(kernel -> hostRules(kernel).stream())
         .map(rule -> rule.fact().needs())
@@ -114,21 +117,26 @@ public record Auditor(Selection selection, Lacking lacking) {
     Outcome outcome = selection.outcome(kernel);
     if (outcome.effect() == Outcome.Effect.REDIRECTED) {
       return Status.FALLBACK;
+    } else if (outcome.effect() == Outcome.Effect.SHARED) {
+      Status body = statusOfCode(kernel, image);
+      return body == Status.OK ? Status.FALLBACK : body;
     }
     return switch (outcome.reason()) {
       case FILTERED -> Status.EMPTY;
       case UNSELECTED -> Status.DROPPED;
       case UNUSABLE -> Status.NO_IMAGE;
       case ABSENT, EXCLUDED -> Status.ABSENT;
-      case SELECTED, GENERAL ->
-          !toolchain().cuda().atLeast(kernel.guard().cuda())
-              ? Status.ABSENT
-              : image
-                  .map(
-                      loaded ->
-                          kernel.guard().keepsBody(loaded.compiledAs()) ? Status.OK : Status.EMPTY)
-                  .orElse(Status.NO_IMAGE);
+      case SELECTED, GENERAL -> statusOfCode(kernel, image);
     };
+  }
+
+  private Status statusOfCode(Kernel kernel, Optional<Image> image) {
+    if (!toolchain().cuda().atLeast(kernel.guard().cuda())) {
+      return Status.ABSENT;
+    }
+    return image
+        .map(loaded -> kernel.guard().keepsBody(loaded.compiledAs()) ? Status.OK : Status.EMPTY)
+        .orElse(Status.NO_IMAGE);
   }
 
   private List<String> notes(List<Kernel> kernels, List<Integer> gpus) {
@@ -136,7 +144,7 @@ public record Auditor(Selection selection, Lacking lacking) {
     Set<String> guards = new LinkedHashSet<>();
     for (Kernel kernel : kernels) {
       remarks(kernel, gpus).forEach(remark -> counts.merge(remark, 1, Integer::sum));
-      if (selection.outcome(kernel).runs()) {
+      if (selection.outcome(kernel).hasCode()) {
         guards.addAll(kernel.guard().expressions());
       }
     }
@@ -155,7 +163,9 @@ public record Auditor(Selection selection, Lacking lacking) {
     Reach reach = selection.reach();
     Outcome outcome = selection.outcome(kernel);
     Set<String> remarks = new LinkedHashSet<>();
-    if (outcome.reason() == Outcome.Reason.UNSELECTED && kernel.exclusion().isEmpty()) {
+    if (outcome.effect() == Outcome.Effect.SHARED) {
+      remarks.add("shared functions do the work of %s");
+    } else if (outcome.reason() == Outcome.Reason.UNSELECTED && kernel.exclusion().isEmpty()) {
       remarks.add("the selection drops %s; a call to one " + outcome.effect().inWords());
     } else if (outcome.reason() == Outcome.Reason.UNUSABLE) {
       reach

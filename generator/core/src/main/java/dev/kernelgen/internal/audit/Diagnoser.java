@@ -55,7 +55,7 @@ record Diagnoser(Selection selection) {
                         + chosenBy
                         + ", and their guard needs "
                         + kernel.guard().architectures()
-                        + loudly(selection.withoutBody()))
+                        + loudly(selection.withoutBody(kernel)))
             .orElseGet(
                 () ->
                     "they are compiled only for "

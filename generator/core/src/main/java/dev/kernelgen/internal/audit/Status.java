@@ -15,7 +15,7 @@ public enum Status {
   NO_IMAGE,
   /** The selection leaves it out on purpose, and a call says so. */
   DROPPED,
-  /** It is not built, and its calls run on another kernel. */
+  /** It is not built, and its calls run on another kernel or as a shared function. */
   FALLBACK;
 
   /** Whether a call gives its result, or fails because the user chose so. */

@@ -31,9 +31,16 @@ import java.util.stream.Stream;
  * @param catalogRelease the release itself, or the nearest one that has a catalog
  * @param recorded the selection that kernelgen wrote into it, if kernelgen built it
  * @param narrowed whether ONLY_FUNCS took more away from that selection
+ * @param steersAlgorithms whether its host turns away from functions that were not built, as in the
+ *     libraries of kernelgen 0.1, which has no shared functions
  */
 record NcclBuild(
-    String release, String catalogRelease, Cuda cuda, Optional<Subset> recorded, boolean narrowed) {
+    String release,
+    String catalogRelease,
+    Cuda cuda,
+    Optional<Subset> recorded,
+    boolean narrowed,
+    boolean steersAlgorithms) {
   private static final List<String> CATALOGS = List.of("device", "symmetric");
   private static final String RECORD = "kernelgen build: ";
   private static final Pattern VERSION =
@@ -59,7 +66,10 @@ record NcclBuild(
                     nearest(version.group(1)),
                     Cuda.parse(version.group(2)),
                     recorded,
-                    strings.stream().anyMatch(line -> line.startsWith(RECORD + "narrowed"))));
+                    strings.stream().anyMatch(line -> line.startsWith(RECORD + "narrowed")),
+                    recorded.filter(subset -> subset.missing().steers()).isPresent()
+                        && strings.stream()
+                            .anyMatch(line -> line.startsWith(RECORD + "version 0.1."))));
   }
 
   /** Whether the library says all that it left out. It doesn't repeat a pattern of ONLY_FUNCS. */
@@ -77,7 +87,8 @@ record NcclBuild(
             Settings.Build.MAKE,
             Settings.Os.LINUX,
             Settings.Layout.REFERENCE,
-            Settings.Naming.SHORT);
+            Settings.Naming.SHORT,
+            false);
     return CATALOGS.stream()
         .map(name -> Inventory.read(name, catalogRelease, Map.of(), settings))
         .toList();

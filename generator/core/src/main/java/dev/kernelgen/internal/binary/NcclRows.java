@@ -7,6 +7,8 @@ import dev.kernelgen.internal.binary.Piece.Routine;
 import dev.kernelgen.internal.gpu.Image;
 import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.SharedFunction;
+import dev.kernelgen.internal.kernel.SharedFunctions;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -65,13 +67,17 @@ final class NcclRows {
     List<Audit.Row> rows = new ArrayList<>();
     for (Auditor model : models) {
       Inventory inventory = model.selection().inventory();
+      SharedFunctions shared = SharedFunctions.of(inventory);
       for (Kernel kernel : model.kernels()) {
         boolean dispatched = inventory.launcher(kernel).isPresent();
         if (build.hasCatalog() || byName.containsKey(kernel.symbol())) {
           rows.add(
               row(
                   kernel.symbol(),
-                  gpu -> dispatched ? function(model, kernel, gpu) : kernel(model, kernel, gpu)));
+                  gpu ->
+                      dispatched
+                          ? function(model, kernel, copies(shared.neededBy(kernel)), gpu)
+                          : kernel(model, kernel, gpu)));
         }
         if (dispatched) {
           launchers(inventory, kernel).stream()
@@ -141,17 +147,21 @@ final class NcclRows {
     return seen;
   }
 
-  /** A device function counts only in the image from which the GPU takes the table. */
-  private Audit.Cell function(Auditor model, Kernel function, int gpu) {
+  /**
+   * A device function counts only in the image from which the GPU takes the table.
+   *
+   * @param shared the copies of the shared function that would take its slot
+   */
+  private Audit.Cell function(Auditor model, Kernel function, List<Routine> shared, int gpu) {
     Audit.Cell expected = model.cell(function, gpu);
     Audit.Cell dispatcher = judge.cell(copies(DISPATCHER), gpu, expected.picked(), true);
     Optional<Image> image = dispatcher.image();
     List<Routine> copies = copies(function.symbol());
     if (copies.stream().anyMatch(copy -> image.equals(Optional.of(copy.image())))) {
       return judge.cell(copies, gpu, expected.picked(), true);
-    } else if (isLeftOut(expected)) {
+    } else if (expected.status() == Status.ABSENT || expected.status() == Status.DROPPED) {
       return expected;
-    } else if (copies.isEmpty() && isSteeredAway(model, function)) {
+    } else if (copies.isEmpty() && build.steersAlgorithms()) {
       return intended(expected, Status.FALLBACK);
     } else if (image.isEmpty()) {
       return dispatcher;
@@ -166,6 +176,11 @@ final class NcclRows {
                   + " code leaves them out, as they need "
                   + function.guard().architectures(),
               "build the library for this GPU itself"));
+    } else if (!shared.isEmpty()) {
+      Audit.Cell seen = judge.cell(shared, gpu, expected.picked(), true);
+      return seen.status() == Status.OK
+          ? new Audit.Cell(gpu, Status.FALLBACK, seen.picked(), image, Optional.empty())
+          : seen;
     } else if (isTabled(NOP)) {
       return faulty(expected, image, FILTERED);
     } else if (isTabled(STOP) && !build.recordsWholeSelection()) {
@@ -217,6 +232,10 @@ final class NcclRows {
 
   private boolean isTabled(String name) {
     return copies(name).stream().anyMatch(copy -> copy.role() == Piece.Role.TABLED);
+  }
+
+  private List<Routine> copies(List<SharedFunction> needed) {
+    return needed.isEmpty() ? List.of() : copies(needed.get(0).kernel().symbol());
   }
 
   private List<Routine> copies(String name) {

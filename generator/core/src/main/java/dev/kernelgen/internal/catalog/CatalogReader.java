@@ -23,6 +23,7 @@ public final class CatalogReader {
           "aliases",
           "launchers",
           "fallbacks",
+          "shared",
           "placeholders",
           "answers",
           "synonyms",
@@ -86,7 +87,7 @@ public final class CatalogReader {
   }
 
   private static Outputs outputs(Fields templates, RulesReader rules) {
-    templates.allow(List.of("unit", "listing"));
+    templates.allow(List.of("unit", "shared", "listing"));
     if (templates.node("unit").isEmpty()) {
       templates
           .problems()
@@ -97,6 +98,7 @@ public final class CatalogReader {
     }
     return new Outputs(
         templates.node("unit").flatMap(templates::location),
+        templates.node("shared").flatMap(templates::location),
         templates.node("listing").flatMap(templates::location),
         rules.section("outputs", new OutputsReader(rules)::read));
   }

@@ -17,6 +17,7 @@ final class CostsReader {
           "megabytes-per-kernel",
           "megabytes-per-second",
           "max-megabytes",
+          "other-seconds",
           "timed");
 
   private static final double NO_CAP = Double.POSITIVE_INFINITY;
@@ -34,6 +35,7 @@ final class CostsReader {
         section.number("megabytes-per-kernel", 0),
         section.number("megabytes-per-second", 0),
         section.number("max-megabytes", measured ? NO_CAP : Packing.USUAL_MAX_MEGABYTES),
+        section.number("other-seconds", 0),
         section.flag("timed"));
   }
 

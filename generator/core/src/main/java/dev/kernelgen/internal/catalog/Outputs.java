@@ -8,10 +8,14 @@ import java.util.stream.Stream;
  * How a catalog's files are made.
  *
  * @param unit renders each file of kernels
+ * @param shared renders each file of shared functions
  * @param listing renders standard output
  */
 public record Outputs(
-    Optional<Location> unit, Optional<Location> listing, RuleSet<List<Extra>> extras) {
+    Optional<Location> unit,
+    Optional<Location> shared,
+    Optional<Location> listing,
+    RuleSet<List<Extra>> extras) {
   /**
    * A file besides the units. If its name has a hole for an axis or a kernel's name, there is one
    * such file for each name that the kernels give.

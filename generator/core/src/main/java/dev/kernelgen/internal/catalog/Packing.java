@@ -5,6 +5,7 @@ package dev.kernelgen.internal.catalog;
  *
  * @param maxSeconds infinite where the catalog leaves this cap to its measured costs
  * @param maxMegabytes likewise
+ * @param otherSeconds the library's other sources, which want the same jobs
  * @param timed whether these figures and the {@code costs} rules come from timing real compiles
  */
 public record Packing(
@@ -14,6 +15,7 @@ public record Packing(
     double megabytesPerKernel,
     double megabytesPerSecond,
     double maxMegabytes,
+    double otherSeconds,
     boolean timed) {
   public static final double USUAL_MAX_SECONDS = 120;
   public static final double USUAL_MAX_MEGABYTES = 1000;
@@ -38,6 +40,7 @@ public record Packing(
         megabytesPerKernel,
         megabytesPerSecond,
         megabytes,
+        otherSeconds,
         timed);
   }
 

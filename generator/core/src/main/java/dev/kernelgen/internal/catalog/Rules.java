@@ -17,6 +17,7 @@ public record Rules(
     RuleSet<Map<String, NamePattern>> aliases,
     RuleSet<Map<String, NamePattern>> launchers,
     RuleSet<Fallback> fallbacks,
+    RuleSet<Sharing> shared,
     RuleSet<Map<String, List<String>>> answers,
     RuleSet<Pick> host,
     RuleSet<OwnTargets> targets,
@@ -65,9 +66,17 @@ public record Rules(
    */
   public record Fallback(Map<String, NamePattern> to, String elsewhere) {}
 
+  /**
+   * A function that serves every row for which its symbol is the same.
+   *
+   * @param names its symbol, file and group
+   * @param cost its {@code seconds}, or else the time of one of those rows, by {@code times}
+   */
+  public record Sharing(Map<String, NamePattern> names, Cost cost) {}
+
   public List<RuleSet<?>> all() {
     return List.of(
-        tags, exclude, requires, names, aliases, launchers, fallbacks, answers, host, targets,
-        flags, costs);
+        tags, exclude, requires, names, aliases, launchers, fallbacks, shared, answers, host,
+        targets, flags, costs);
   }
 }

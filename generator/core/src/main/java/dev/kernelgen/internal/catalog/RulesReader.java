@@ -24,6 +24,7 @@ final class RulesReader {
           Map.entry("aliases", List.of("to")),
           Map.entry("launchers", List.of("to")),
           Map.entry("fallbacks", List.of("to", "elsewhere")),
+          Map.entry("shared", List.of("symbol", "file", "group", "seconds", "times")),
           Map.entry("answers", List.of("to")),
           Map.entry("host", List.of("arch", "cuda", "needs", "probe", "fix")),
           Map.entry("targets", List.of("fit", "arch", "cuda")),
@@ -56,6 +57,7 @@ final class RulesReader {
         section("aliases", (name, rule) -> rewrite(rule)),
         section("launchers", (name, rule) -> rewrite(rule)),
         section("fallbacks", (name, rule) -> fallback(rule)),
+        section("shared", (name, rule) -> sharing(rule)),
         section("answers", (name, rule) -> answers(rule)),
         section("host", (name, rule) -> pick(rule)),
         section("targets", (name, rule) -> CompilerRules.targets(rule)),
@@ -155,6 +157,16 @@ final class RulesReader {
     return new Rules.Fallback(changes(rule), elsewhere);
   }
 
+  private Rules.Sharing sharing(Fields rule) {
+    rule.needOneOf("symbol");
+    rule.needOneOf("file");
+    Map<String, NamePattern> names = new LinkedHashMap<>();
+    for (String name : List.of("symbol", "file", "group")) {
+      rule.node(name).flatMap(this::pattern).ifPresent(pattern -> names.put(name, pattern));
+    }
+    return new Rules.Sharing(Collections.unmodifiableMap(names), anyCost(rule));
+  }
+
   private Map<String, NamePattern> rewrite(Fields rule) {
     rule.needOneOf("to");
     return changes(rule);
@@ -196,6 +208,10 @@ final class RulesReader {
 
   private static Rules.Cost cost(Fields rule) {
     rule.needOneOf("seconds", "times");
+    return anyCost(rule);
+  }
+
+  private static Rules.Cost anyCost(Fields rule) {
     return new Rules.Cost(
         rule.node("seconds").map(node -> rule.number("seconds", 0)), rule.number("times", 1));
   }

@@ -6,8 +6,12 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The choices of a run that a catalog's rules can match on. */
-public record Settings(Build build, Os os, Layout layout, Naming naming) {
+/**
+ * The choices of a run that a catalog's rules can match on.
+ *
+ * @param attached whether kernelgen runs the build, and so need not copy a script's silent faults
+ */
+public record Settings(Build build, Os os, Layout layout, Naming naming, boolean attached) {
   /** The build system that compiles the output. */
   public enum Build {
     MAKE,
@@ -37,7 +41,12 @@ public record Settings(Build build, Os os, Layout layout, Naming naming) {
           "build", spellings(Build.values()),
           "os", spellings(Os.values()),
           "layout", spellings(Layout.values()),
-          "naming", spellings(Naming.values()));
+          "naming", spellings(Naming.values()),
+          "attached", List.of("true", "false"));
+
+  public Settings whenAttached() {
+    return new Settings(build, os, layout, naming, true);
+  }
 
   public boolean packed() {
     return layout == Layout.PACKED;
@@ -50,6 +59,7 @@ public record Settings(Build build, Os os, Layout layout, Naming naming) {
       case "os" -> Words.spelling(os);
       case "layout" -> Words.spelling(layout);
       case "naming" -> Words.spelling(naming);
+      case "attached" -> Boolean.toString(attached);
       default -> null;
     };
   }

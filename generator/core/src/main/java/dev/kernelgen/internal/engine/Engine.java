@@ -49,7 +49,7 @@ public final class Engine {
   }
 
   private static void requireFallbacks(Catalog catalog) {
-    if (catalog.rules().fallbacks().isEmpty()) {
+    if (catalog.rules().fallbacks().isEmpty() && catalog.rules().shared().isEmpty()) {
       throw Fail.at(
           catalog.origin(),
           "this catalog names no kernel to fall back on",
@@ -109,7 +109,7 @@ public final class Engine {
   }
 
   private static boolean servesAnyCall(Selection selection) {
-    return selection.inventory().rows().stream().map(selection::outcome).anyMatch(Outcome::runs);
+    return selection.inventory().rows().stream().map(selection::outcome).anyMatch(Outcome::hasCode);
   }
 
   private static KernelgenException keepsNothing(String names, Subset subset, Selection selection) {

@@ -25,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Runs a catalog's products, and applies its rules to each combination. */
 final class Enumerator {
@@ -195,20 +196,30 @@ final class Enumerator {
               return fresh;
             });
       }
-      case Kernel.SYMBOL, Kernel.LAUNCHER -> {
-        if (!IDENTIFIER.matcher(text).matches()) {
-          problems.addOnce(
-              source,
-              name,
-              () ->
-                  Fail.error(
-                      source,
-                      "'" + text + "' can't be a C++ symbol",
-                      "use letters, digits and _, and start with no digit"));
-        }
-      }
+      case Kernel.SYMBOL, Kernel.LAUNCHER -> checkSymbol(name, text, source, problems);
       default -> {}
     }
     return text;
+  }
+
+  /** Checks the names of a kernel that is no row. */
+  static void checkNames(Map<String, String> names, Source source, Problems problems) {
+    checkSymbol(Kernel.SYMBOL, names.getOrDefault(Kernel.SYMBOL, ""), source, problems);
+    Stream.of(Kernel.FILE, Kernel.GROUP)
+        .filter(names::containsKey)
+        .forEach(name -> FileNames.check(names.getOrDefault(name, ""), source, problems));
+  }
+
+  private static void checkSymbol(String name, String text, Source source, Problems problems) {
+    if (!IDENTIFIER.matcher(text).matches()) {
+      problems.addOnce(
+          source,
+          name,
+          () ->
+              Fail.error(
+                  source,
+                  "'" + text + "' can't be a C++ symbol",
+                  "use letters, digits and _, and start with no digit"));
+    }
   }
 }

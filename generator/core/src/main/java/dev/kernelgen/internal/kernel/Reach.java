@@ -34,10 +34,7 @@ public record Reach(Inventory inventory, Toolchain toolchain) {
 
   /** The first GPU on which the host picks a kernel, if the build's PTX gives it a body there. */
   public Optional<Integer> laterGpuThroughPtx(Kernel kernel) {
-    int first =
-        inventory.matching(Rules::host, kernel).stream()
-            .mapToInt(rule -> rule.fact().fromSm())
-            .reduce(0, Math::max);
+    int first = picked(kernel).first();
     return Image.loadedOn(first, images(kernel))
         .filter(image -> image.ptx() && kernel.guard().keepsBody(image.compiledAs()))
         .filter(image -> pickedOn(kernel, first))
@@ -67,13 +64,41 @@ public record Reach(Inventory inventory, Toolchain toolchain) {
         .anyMatch(image -> kernel.guard().keepsBody(image.compiledAs()));
   }
 
+  /** Whether each GPU of the build that picks a kernel gets its body. */
+  public boolean hasBodyWherePicked(Kernel kernel) {
+    List<Image> images = images(kernel);
+    return toolchain.gpus().stream()
+        .filter(gpu -> pickedOn(kernel, gpu))
+        .allMatch(
+            gpu -> Image.loadedOn(gpu, images).isPresent() && !isEmptyOn(kernel, gpu, images));
+  }
+
+  /** Whether any GPU at all could launch a kernel whose guard has removed its body. */
+  public boolean canLaunchEmpty(Kernel kernel) {
+    List<Image> images = images(kernel);
+    return kernel.guard().needsArch()
+        && (toolchain.images().isEmpty()
+            || !SmRange.where(gpu -> isEmptyOn(kernel, gpu, images) && pickedOn(kernel, gpu))
+                .isEmpty());
+  }
+
+  private static boolean isEmptyOn(Kernel kernel, int gpu, List<Image> images) {
+    return Image.loadedOn(gpu, images)
+        .filter(image -> !kernel.guard().keepsBody(image.compiledAs()))
+        .isPresent();
+  }
+
+  /** The GPUs on which the host picks a kernel, whatever was compiled. */
+  public SmRange picked(Kernel kernel) {
+    return inventory.matching(Rules::host, kernel).stream()
+        .map(rule -> rule.fact().gpus())
+        .reduce(SmRange.ANY, SmRange::and);
+  }
+
   /** The GPUs on which the host may launch a kernel, as far as the catalog tells. */
   public List<SmRange> gpus(Kernel kernel) {
     List<Image> own = compilation(kernel).targets();
-    SmRange picked =
-        inventory.matching(Rules::host, kernel).stream()
-            .map(rule -> rule.fact().gpus())
-            .reduce(SmRange.ANY, SmRange::and);
+    SmRange picked = picked(kernel);
     if (own.isEmpty() && kernel.guard().sms().isEmpty()) {
       return Stream.of(picked.and(kernel.guard().range())).filter(gpus -> !gpus.isEmpty()).toList();
     }
@@ -122,11 +147,17 @@ public record Reach(Inventory inventory, Toolchain toolchain) {
     return rules.isEmpty()
         ? Optional.empty()
         : rules.stream()
-            .filter(rule -> !rule.fact().fit() || needsFitting(kernel.guard()))
+            .filter(rule -> !rule.fact().fit() || needsFitting(kernel))
             .reduce((earlier, later) -> later);
   }
 
-  private boolean needsFitting(Guard guard) {
+  private boolean needsFitting(Kernel kernel) {
+    Guard guard = kernel.guard();
+    if (inventory.settings().attached() && !inventory.settings().packed()) {
+      // This build stays as the library's own, unless one of its GPUs would launch nothing.
+      return toolchain.gpus().stream()
+          .anyMatch(gpu -> pickedOn(kernel, gpu) && isEmptyOn(kernel, gpu, toolchain.images()));
+    }
     return toolchain.images().stream()
         .anyMatch(image -> !guard.sms().isEmpty() || !guard.keepsBody(image.compiledAs()));
   }

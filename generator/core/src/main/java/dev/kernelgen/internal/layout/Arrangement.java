@@ -1,6 +1,7 @@
 package dev.kernelgen.internal.layout;
 
 import dev.kernelgen.internal.catalog.Catalog;
+import dev.kernelgen.internal.catalog.Packing;
 import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.select.Selection;
 import dev.kernelgen.internal.text.Words;
@@ -16,10 +17,10 @@ public record Arrangement(Selection selection, List<Unit> units, Costs costs, in
 
   /** Lays out catalogs that are built together. */
   public static List<Arrangement> of(List<Selection> selections, Budget given) {
-    List<Costs> costs = selections.stream().map(selection -> Costs.of(selection.reach())).toList();
+    List<Costs> costs = selections.stream().map(Costs::of).toList();
     double dearest = 0;
     for (int i = 0; i < selections.size(); i++) {
-      dearest = Math.max(dearest, costs.get(i).dearestMegabytes(selections.get(i).built()));
+      dearest = Math.max(dearest, costs.get(i).dearestMegabytes(selections.get(i).compiled()));
     }
     Budget budget = given.fitting(dearest);
     // A subset's build lasts as long as its dearest kernel, so smaller units only add fixed costs.
@@ -27,14 +28,22 @@ public record Arrangement(Selection selection, List<Unit> units, Costs costs, in
     for (int i = 0; i < selections.size(); i++) {
       if (selections.get(i).isSubset()) {
         floor =
-            selections.get(i).built().stream()
+            selections.get(i).compiled().stream()
                 .mapToDouble(costs.get(i)::of)
                 .reduce(floor, Math::max);
       }
     }
     // A library of several catalogs has other code to fill the jobs, so small units only add cost.
-    for (Costs one : costs.size() > 1 ? costs : List.<Costs>of()) {
-      floor = Math.max(floor, WORTH_A_UNIT * one.packing().unitSeconds());
+    // But no unit should outlast one job's share of the whole library.
+    if (costs.size() > 1) {
+      double total = 0;
+      double worthwhile = 0;
+      for (int i = 0; i < selections.size(); i++) {
+        Packing packing = costs.get(i).packing();
+        total += costs.get(i).of(selections.get(i).compiled()) + packing.otherSeconds();
+        worthwhile = Math.max(worthwhile, WORTH_A_UNIT * packing.unitSeconds());
+      }
+      floor = Math.max(floor, Math.min(worthwhile, total / budget.jobs()));
     }
     List<Arrangement> arrangements = new ArrayList<>();
     for (int i = 0; i < selections.size(); i++) {
@@ -73,12 +82,14 @@ public record Arrangement(Selection selection, List<Unit> units, Costs costs, in
         inventory().rows().stream()
             .filter(row -> row.exclusion().isEmpty() && inventory().isPrimary(row))
             .count();
+    long shared = inventory().rows().stream().filter(selection::isSharedKernel).count();
     long compiled = units.stream().filter(unit -> !unit.kernels().isEmpty()).count();
     return catalog().origin()
         + ": "
         + selection.built().size()
         + " of "
         + Words.count(total, "kernel")
+        + (shared == 0 ? "" : ", and " + shared + " more as shared functions,")
         + " in "
         + Words.count(compiled, "unit")
         + (costs.areMeasured() ? estimate() : "");

@@ -7,6 +7,8 @@ import dev.kernelgen.internal.catalog.Rules;
 import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.kernel.Kernel;
 import dev.kernelgen.internal.kernel.Reach;
+import dev.kernelgen.internal.kernel.SharedFunction;
+import dev.kernelgen.internal.select.Selection;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -31,6 +33,22 @@ public final class Costs {
     this.seconds = seconds;
     this.unitSeconds = unitSeconds;
     this.packing = packing;
+  }
+
+  /** The costs of a selection's rows, and of its shared functions after them. */
+  public static Costs of(Selection selection) {
+    Costs rows = of(selection.reach());
+    List<SharedFunction> shared = selection.sharedFunctions().all();
+    double[] seconds = Arrays.copyOf(rows.seconds, rows.seconds.length + shared.size());
+    double[] unitSeconds = Arrays.copyOf(rows.unitSeconds, seconds.length);
+    for (SharedFunction function : shared) {
+      Rules.Cost cost = function.rule().fact().cost();
+      Kernel sample = function.sample();
+      double own = rows.of(sample) / copies(selection.inventory(), sample);
+      seconds[function.kernel().index()] = cost.seconds().orElse(own) * cost.times();
+      unitSeconds[function.kernel().index()] = unitSeconds[sample.index()];
+    }
+    return new Costs(seconds, unitSeconds, rows.packing);
   }
 
   public static Costs of(Reach reach) {
@@ -108,10 +126,14 @@ public final class Costs {
     return units.stream().mapToDouble(Unit::seconds).sum();
   }
 
+  /** A launcher inlines a second copy of its function. */
+  private static int copies(Inventory inventory, Kernel kernel) {
+    return inventory.isLauncher(kernel) ? 2 : 1;
+  }
+
   private static double byRules(Inventory inventory, Kernel kernel) {
     double base = DEFAULT_SECONDS;
-    // A launcher inlines a second copy of its function.
-    double factor = inventory.isLauncher(kernel) ? 2 : 1;
+    double factor = copies(inventory, kernel);
     for (Rule<Rules.Cost> rule : inventory.matching(Rules::costs, kernel)) {
       base = rule.fact().seconds().orElse(base);
       factor *= rule.fact().times();

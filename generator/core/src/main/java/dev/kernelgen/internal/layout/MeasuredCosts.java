@@ -58,7 +58,14 @@ final class MeasuredCosts {
         seconds,
         unitSeconds,
         new Packing(
-            fixed, maxSeconds, unitMegabytes, 0, megabytesPerSecond, given.maxMegabytes(), true));
+            fixed,
+            maxSeconds,
+            unitMegabytes,
+            0,
+            megabytesPerSecond,
+            given.maxMegabytes(),
+            given.otherSeconds(),
+            true));
   }
 
   private static double peak(

@@ -6,6 +6,7 @@ import dev.kernelgen.internal.kernel.Compilation;
 import dev.kernelgen.internal.kernel.FileNames;
 import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.SharedFunction;
 import dev.kernelgen.internal.select.Selection;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -78,6 +79,7 @@ public final class PackedLayout {
     return groups(selection).stream()
         .map(group -> group.kernels.stream().filter(selection::isBuilt).toList())
         .filter(kernels -> !kernels.isEmpty())
+        .filter(kernels -> selection.sharedFunctions().behind(kernels.get(0)).isEmpty())
         .toList();
   }
 
@@ -113,22 +115,28 @@ public final class PackedLayout {
 
   private static List<Group> groups(Selection selection) {
     Inventory inventory = selection.inventory();
-    record Key(String name, String extension, String before, Compilation compilation) {}
+    record Key(
+        String name, String extension, String before, Compilation compilation, boolean shared) {}
     Map<Key, Group> groups = new LinkedHashMap<>();
     Set<String> taken = new HashSet<>();
-    for (Kernel kernel : inventory.rows()) {
-      if (kernel.exclusion().isEmpty()
-          && inventory.isPrimary(kernel)
-          && selection.reach().usable(kernel)) {
-        Group fresh = emptyGroupOf(selection, kernel);
-        Key key =
-            new Key(
-                fresh.name,
-                fresh.extension,
-                kernel.name(Kernel.BEFORE),
-                selection.reach().compilation(kernel));
-        groups.computeIfAbsent(key, unused -> fresh.namedApart(taken)).kernels.add(kernel);
-      }
+    Stream<Kernel> rows =
+        inventory.rows().stream()
+            .filter(row -> row.exclusion().isEmpty() && inventory.isPrimary(row))
+            .filter(selection.reach()::usable);
+    Stream<Kernel> shared =
+        selection.sharedFunctions().all().stream()
+            .map(SharedFunction::kernel)
+            .filter(selection::isBuilt);
+    for (Kernel kernel : Stream.concat(rows, shared).toList()) {
+      Group fresh = emptyGroupOf(selection, kernel);
+      Key key =
+          new Key(
+              fresh.name,
+              fresh.extension,
+              kernel.name(Kernel.BEFORE),
+              selection.reach().compilation(kernel),
+              selection.sharedFunctions().behind(kernel).isPresent());
+      groups.computeIfAbsent(key, unused -> fresh.namedApart(taken)).kernels.add(kernel);
     }
     return List.copyOf(groups.values());
   }

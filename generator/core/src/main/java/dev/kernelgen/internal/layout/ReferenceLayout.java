@@ -14,7 +14,7 @@ public final class ReferenceLayout {
   /** The units, in the order of their first kernels. */
   public static List<Unit> of(Selection selection, Costs costs) {
     Map<String, List<Kernel>> files = new LinkedHashMap<>();
-    List<Kernel> built = selection.built();
+    List<Kernel> built = selection.compiled();
     built.forEach(
         kernel ->
             files.computeIfAbsent(kernel.name(Kernel.FILE), name -> new ArrayList<>()).add(kernel));
@@ -24,7 +24,11 @@ public final class ReferenceLayout {
             units.put(
                 file,
                 new Unit(
-                    file, List.copyOf(kernels), kernels.get(0), List.of(), costs.ofUnit(kernels))));
+                    file,
+                    List.copyOf(kernels),
+                    kernels.get(0),
+                    selection.reach().fitted(kernels.get(0)).orElse(List.of()),
+                    costs.ofUnit(kernels))));
     for (Kernel kernel : built) {
       String depfile = kernel.name(Kernel.DEPFILE);
       if (!depfile.isEmpty()) {

@@ -43,7 +43,7 @@ public final class Attach {
     given.all(Option.ONLY_FILE).forEach(file -> requireStorable(Path.of(file)));
     Checkout source = Checkout.readAndRun(attachment.root());
     Arguments arguments =
-        again ? attachment.read() : Steering.withDefaults(attachment.root(), given, diagnostics);
+        again ? attachment.read() : Steering.withDefaults(source, given, diagnostics);
     Choices choices = Choices.parse(arguments);
     Path root = attachment.root();
     Library library = Library.of(source, choices, diagnostics);

@@ -11,11 +11,13 @@ import dev.kernelgen.internal.options.Choices;
 import dev.kernelgen.internal.select.Outcome;
 import dev.kernelgen.internal.select.Selection;
 import dev.kernelgen.internal.text.Diagnostics;
+import dev.kernelgen.internal.text.Words;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Both of a checkout's catalogs, selected together and rendered.
@@ -24,9 +26,13 @@ import java.util.stream.Collectors;
  */
 public record Library(Choices choices, List<Output> parts) {
   private static final int SYMBOLS_SHOWN = 2;
+  private static final String FITTED =
+      " empty; this build compiles them for a target that gives them a body";
+  private static final String STOPPING =
+      " empty on some GPUs; there this build makes them stop with a message";
 
   public static Library of(Checkout checkout, Choices choices, Diagnostics diagnostics) {
-    Request request = Requests.forCheckout(checkout, choices, diagnostics);
+    Request request = Requests.forCheckout(checkout, choices.whenAttached(), diagnostics);
     return new Library(
         choices,
         Engine.arrange(request, diagnostics).stream().map(one -> Output.of(request, one)).toList());
@@ -43,21 +49,41 @@ public record Library(Choices choices, List<Output> parts) {
     return parts.stream().flatMap(part -> part.inputs().stream()).distinct().toList();
   }
 
-  /** The audit's faults, but for those of ONLY_FUNCS, which has warnings of its own. */
+  /** What the audit finds for the build's own GPUs. */
   List<String> faults() {
-    List<String> faults = new ArrayList<>();
-    for (Output part : choices.toolchain().images().isEmpty() ? List.<Output>of() : parts) {
-      Selection selection = part.arrangement().selection();
-      Set<String> filtered =
-          selection.inventory().rows().stream()
-              .filter(row -> selection.outcome(row).reason() == Outcome.Reason.FILTERED)
-              .map(Kernel::symbol)
-              .collect(Collectors.toSet());
-      new Auditor(selection, Lacking.NOTHING)
-          .audit(choices.gpus()).faults().stream()
-              .filter(fault -> !filtered.contains(fault.symbols().get(0)))
-              .forEach(fault -> faults.add(TextReport.describe(fault, SYMBOLS_SHOWN)));
+    return (choices.toolchain().images().isEmpty() ? Stream.<Output>of() : parts.stream())
+        .map(part -> new Auditor(part.arrangement().selection(), Lacking.NOTHING))
+        .flatMap(auditor -> auditor.audit(choices.gpus()).faults().stream())
+        .map(fault -> TextReport.describe(fault, SYMBOLS_SHOWN))
+        .toList();
+  }
+
+  /**
+   * Where a build that is otherwise NCCL's own differs from it, so as to launch no empty kernel.
+   */
+  List<String> departures() {
+    if (choices.settings().packed() || choices.subset().missing().steers()) {
+      return List.of();
     }
-    return faults;
+    Map<String, List<String>> symbols = new LinkedHashMap<>();
+    for (Output part : parts) {
+      Selection selection = part.arrangement().selection();
+      for (Kernel kernel : selection.built()) {
+        if (selection.reach().fitted(kernel).isPresent()) {
+          symbols.computeIfAbsent(FITTED, how -> new ArrayList<>()).add(kernel.symbol());
+        } else if (selection.withoutBody(kernel) == Outcome.Effect.STOPS) {
+          symbols.computeIfAbsent(STOPPING, how -> new ArrayList<>()).add(kernel.symbol());
+        }
+      }
+    }
+    return symbols.entrySet().stream()
+        .map(
+            kind ->
+                "NCCL's own build would leave "
+                    + Words.count(kind.getValue().size(), "kernel")
+                    + kind.getKey()
+                    + ": "
+                    + Words.some(kind.getValue(), SYMBOLS_SHOWN))
+        .toList();
   }
 }

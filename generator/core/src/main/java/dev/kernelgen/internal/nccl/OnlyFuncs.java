@@ -42,19 +42,20 @@ record OnlyFuncs(String pattern, Missing missing) {
             .collect(Collectors.partitioningBy(filter.keeps()));
     List<Kernel> kept = requireNonNull(rows.get(true));
     List<Kernel> dropped = requireNonNull(rows.get(false));
-    if (kept.stream().anyMatch(row -> row.label().startsWith("Broadcast "))
+    boolean leavesEmpty = !missing.steers() && !inventory.settings().attached();
+    if ((leavesEmpty || missing == Missing.ERROR)
+        && kept.stream().anyMatch(row -> row.label().startsWith("Broadcast "))
         && dropped.stream().anyMatch(row -> row.label().startsWith("AllGatherV "))) {
       diagnostics.warn(
           "ONLY_FUNCS keeps Broadcast without all of AllGatherV, which runs grouped Broadcasts",
           "add '|AllGatherV * *'");
     }
-    if (!missing.steers()) {
+    if (leavesEmpty) {
       warnOfEmpty(inventory, kept, dropped, diagnostics);
     } else if (!dropped.isEmpty()) {
       diagnostics.note(
-          "ONLY_FUNCS narrows the selection, so --missing "
-              + Words.spelling(missing)
-              + " applies to the functions that it drops");
+          "ONLY_FUNCS narrows the selection, so a call that it drops "
+              + (missing == Missing.ERROR ? "returns an error" : "runs as a shared function"));
     }
   }
 

@@ -61,6 +61,7 @@ public final class Refresh {
     Library library = Library.of(Checkout.readAndRun(attachment.root()), choices, diagnostics);
     Steering.requireCurrent(attachment, library);
     library.faults().forEach(fault -> diagnostics.warn(fault, ""));
+    library.departures().forEach(diagnostics::note);
     List<Path> watched = new ArrayList<>(attachment.watched());
     watched.addAll(library.inputs());
     watched.addAll(ScriptRules.files(attachment.root(), choices.settings().build()));

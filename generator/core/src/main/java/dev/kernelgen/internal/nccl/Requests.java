@@ -16,7 +16,6 @@ import dev.kernelgen.internal.select.Filter;
 import dev.kernelgen.internal.text.Diagnostics;
 import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Words;
-import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,11 +53,6 @@ public final class Requests {
     requests.source.checkWholeCheckout(inventory.catalog());
     requests.check(inventory.catalog());
     return requests.request(List.of(inventory));
-  }
-
-  /** Runs the checkout's unknown scripts, so it is only for {@code attach}. */
-  static Request forCheckout(Path root, Choices choices, Diagnostics diagnostics) {
-    return forCheckout(Checkout.readAndRun(root), choices, diagnostics);
   }
 
   /** The request for both of a checkout's catalogs: the device one, then the symmetric one. */

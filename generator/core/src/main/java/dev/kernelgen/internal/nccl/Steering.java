@@ -38,24 +38,25 @@ public final class Steering {
   private Steering() {}
 
   /**
-   * The options that a new attachment stores. With a selection, a missing call returns an error
-   * unless the user says otherwise, and the library describes itself.
+   * The options that a new attachment stores. A selection asks for a fast build that loses no call,
+   * so it brings the packed layout and the fallback, and the library describes itself.
    */
-  static Arguments withDefaults(Path root, Arguments given, Diagnostics diagnostics) {
-    Choices choices = Choices.parse(given);
-    if (choices.subset().isEverything() || choices.subset().missing().steers()) {
+  static Arguments withDefaults(Checkout checkout, Arguments typed, Diagnostics diagnostics) {
+    Choices choices = Choices.parse(typed);
+    if (choices.subset().isEverything()) {
+      return typed;
+    }
+    Arguments given = typed.has(Option.LAYOUT) ? typed : typed.with(Option.LAYOUT, "packed");
+    if (choices.subset().missing().steers()) {
       return given;
     }
     Catalog device =
-        Requests.forCheckout(root, choices, diagnostics).parts().get(0).inventory().catalog();
-    Optional<String> obstacle = obstacle(device, Optional.of(root), choices);
+        Requests.forCheckout(checkout, choices, diagnostics).parts().get(0).inventory().catalog();
+    Optional<String> obstacle = obstacle(device, Optional.of(checkout.root()), choices);
     if (obstacle.isEmpty()) {
-      if (given.has(Option.MISSING)) {
-        return given.plus(Option.SET, "describe=true");
-      }
-      diagnostics.note(
-          "a call outside the selection will return an error; --missing fallback makes it work");
-      return given.with(Option.MISSING, "error");
+      return given.has(Option.MISSING)
+          ? given.plus(Option.SET, "describe=true")
+          : given.with(Option.MISSING, "fallback");
     } else if (!given.has(Option.MISSING)) {
       diagnostics.warn(
           obstacle.get() + ", so a call outside the selection will stop the process",

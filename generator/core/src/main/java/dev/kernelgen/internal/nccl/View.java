@@ -141,9 +141,12 @@ public record View(
   }
 
   private Request request(Choices choices, Diagnostics diagnostics) {
-    return checkout.isPresent()
-        ? Requests.forCheckout(Checkout.read(checkout.get()), choices, diagnostics)
-        : Requests.forCatalog(choices, diagnostics);
+    if (checkout.isEmpty()) {
+      return Requests.forCatalog(choices, diagnostics);
+    }
+    boolean attached = new Attachment(checkout.get()).exists();
+    return Requests.forCheckout(
+        Checkout.read(checkout.get()), attached ? choices.whenAttached() : choices, diagnostics);
   }
 
   private List<Arrangement> parts(Request request, Diagnostics diagnostics) {

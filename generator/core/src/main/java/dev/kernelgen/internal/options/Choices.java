@@ -78,13 +78,33 @@ public record Choices(
         isOn(given, Option.STRICT));
   }
 
+  /** The same choices, for a build that kernelgen runs. */
+  public Choices whenAttached() {
+    return new Choices(
+        catalogs,
+        nccl,
+        settings.whenAttached(),
+        hostLayout,
+        variables,
+        toolchain,
+        gpus,
+        subset,
+        selectionFiles,
+        budget,
+        onlyFuncs,
+        inputsList,
+        force,
+        strict);
+  }
+
   private static Settings settings(Arguments given) {
     String thisOs = System.getProperty("os.name", "").startsWith("Windows") ? "windows" : "linux";
     return new Settings(
         Words.parse(Settings.Build.class, "build system", given.one(Option.BUILD).orElse("make")),
         Words.parse(Settings.Os.class, "operating system", given.one(Option.OS).orElse(thisOs)),
         Words.parse(Settings.Layout.class, "layout", given.one(Option.LAYOUT).orElse("reference")),
-        isOn(given, Option.EXACT_KERNEL_NAMES) ? Settings.Naming.EXACT : Settings.Naming.SHORT);
+        isOn(given, Option.EXACT_KERNEL_NAMES) ? Settings.Naming.EXACT : Settings.Naming.SHORT,
+        false);
   }
 
   private static Subset subset(Arguments given, List<Path> files) {

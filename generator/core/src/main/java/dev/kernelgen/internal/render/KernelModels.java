@@ -17,6 +17,7 @@ import dev.kernelgen.internal.gpu.SmRange;
 import dev.kernelgen.internal.kernel.Holes;
 import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.SharedFunction;
 import dev.kernelgen.internal.layout.FunctionTable;
 import dev.kernelgen.internal.select.Outcome;
 import dev.kernelgen.internal.select.Selection;
@@ -25,6 +26,7 @@ import freemarker.template.TemplateMethodModelEx;
 import freemarker.template.TemplateModel;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -80,7 +82,8 @@ final class KernelModels {
   Models.Hash kernel(Kernel row) {
     return key -> {
       if (key.startsWith("_")) {
-        return field(row, key);
+        Optional<SharedFunction> shared = selection.sharedFunctions().behind(row);
+        return shared.isPresent() ? field(shared.get(), key) : field(row, key);
       } else if (BARE.contains(key) && !declared.contains(key)) {
         return field(row, "_" + key);
       }
@@ -99,13 +102,26 @@ final class KernelModels {
 
   /** An implicit guard is written out only where that makes an empty kernel stop. */
   private Guard writtenGuard(Kernel row) {
-    if (!row.guard().implicit() || selection.withoutBody() == Outcome.Effect.STOPS) {
+    if (!row.guard().implicit() || selection.withoutBody(row) == Outcome.Effect.STOPS) {
       return row.guard();
     }
     return inventory.matching(Rules::requires, row).stream()
         .map(Rule::fact)
         .filter(guard -> !guard.implicit())
         .reduce(Guard.NONE, Guard::and);
+  }
+
+  /** A shared function has the fields of the row that stands for its users, and two more. */
+  private @Nullable TemplateModel field(SharedFunction function, String key) {
+    return switch (key) {
+      case "_rule" -> text(function.rule().name());
+      case "_users" -> list(function.users(), this::kernel);
+      default -> field(function.sample(), key);
+    };
+  }
+
+  TemplateModel sharedFunctions(List<SharedFunction> functions) {
+    return list(functions, function -> kernel(function.kernel()));
   }
 
   private @Nullable TemplateModel field(Kernel row, String key) {
@@ -133,16 +149,22 @@ final class KernelModels {
       case "_fail" -> Models.failAt(row.source());
       case "_alias" -> flag(!inventory.isPrimary(row));
       case "_guarded" -> flag(!guard.isNone());
-      case "_withoutBody" -> text(Words.spelling(selection.withoutBody()));
+      case "_withoutBody" -> text(Words.spelling(selection.withoutBody(row)));
       case "_outcome" -> text(Words.spelling(outcome(row).effect()));
       case "_reason" -> text(Words.spelling(outcome(row).reason()));
       case "_server" -> outcome(row).server().map(this::kernel).orElse(null);
+      case "_shared" -> sharedFunctions(selection.sharedFor(row));
+      case "_firstGpu" -> number(selection.reach().picked(row).first());
       case "_exists" -> flag(row.exclusion().isEmpty());
       case "_dropped" -> flag(selection.isStub(row));
       case "_selector" -> text(selection.selectorFor(primary));
       case "_message" -> text(selection.message(row));
       case "_runs" ->
-          selection.isBuilt(primary) || selection.isStub(primary) ? kernel(primary) : null;
+          selection.isBuilt(primary)
+                  || selection.isStub(primary)
+                  || selection.isSharedKernel(primary)
+              ? kernel(primary)
+              : null;
       case "_function" -> table().functionOf(row).map(this::function).orElse(null);
       default -> null;
     };

@@ -47,7 +47,7 @@ public final class Renderer {
     Catalog catalog = arrangement.catalog();
     Outputs outputs = catalog.outputs();
     for (Unit unit : arrangement.units()) {
-      add(unit.file(), text(outputs.unit().orElseThrow(), unit, false), unit.sample().source());
+      add(unit.file(), text(template(unit), unit, false), unit.sample().source());
     }
     Holes holes = Holes.of(catalog);
     List<ExtraFile> extras = ExtraFile.of(arrangement.selection(), holes, problems);
@@ -84,6 +84,21 @@ public final class Renderer {
         unread,
         data.readFlags(),
         data.sources());
+  }
+
+  private Location template(Unit unit) {
+    Outputs outputs = arrangement.catalog().outputs();
+    if (arrangement.selection().sharedFunctions().behind(unit.sample()).isEmpty()) {
+      return outputs.unit().orElseThrow();
+    }
+    return outputs
+        .shared()
+        .orElseThrow(
+            () ->
+                Fail.at(
+                    unit.sample().source(),
+                    "no template writes the shared functions",
+                    "name one as 'shared' under 'templates'"));
   }
 
   /** Adds an extra file, unless its template renders nothing. */

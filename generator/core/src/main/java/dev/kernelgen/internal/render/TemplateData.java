@@ -108,6 +108,7 @@ final class TemplateData {
                   list(slots.stream().filter(selection::isStub).toList(), models::kernel);
               case "rows" -> list(inventory.rows(), models::kernel);
               case "functions" -> list(models.table().functions(), models::function);
+              case "sharedFunctions" -> models.sharedFunctions(selection.sharedFunctions().all());
               case "launchers" -> list(models.table().launchers(), models::entry);
               case "axes" ->
                   list(List.copyOf(inventory.catalog().axes().values()), TemplateData::axis);

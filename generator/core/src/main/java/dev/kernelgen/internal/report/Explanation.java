@@ -8,6 +8,7 @@ import dev.kernelgen.internal.kernel.Compilation;
 import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.kernel.Kernel;
 import dev.kernelgen.internal.kernel.Reach;
+import dev.kernelgen.internal.kernel.SharedFunction;
 import dev.kernelgen.internal.layout.Arrangement;
 import dev.kernelgen.internal.select.Outcome;
 import dev.kernelgen.internal.select.Selection;
@@ -99,6 +100,10 @@ public final class Explanation {
       if (selection.isBuilt(primary)) {
         placement(primary);
       }
+      for (SharedFunction function : selection.sharedFor(kernel)) {
+        String file = arrangement.files().get(function.kernel().index());
+        line("runs in", function.kernel().symbol() + ", in " + file + from(function.rule()));
+      }
     }
     return kernel.symbol() + "\n" + Table.of(lines);
   }
@@ -149,13 +154,14 @@ public final class Explanation {
             + (outcome.effect() == Outcome.Effect.REDIRECTED
                 ? "runs on " + server(outcome)
                 : outcome.effect().inWords());
-    String filtered = "dropped by " + selection.filter().name() + ": " + call;
+    String state = outcome.effect() == Outcome.Effect.SHARED ? "shared" : "dropped";
+    String filtered = state + " by " + selection.filter().name() + ": " + call;
     if (outcome.reason() == Outcome.Reason.UNSELECTED && !selection.filter().keeps().test(kernel)) {
       return filtered;
     }
     return switch (outcome.reason()) {
       case SELECTED -> "kept" + keptBy();
-      case GENERAL -> "kept, as calls outside the selection fall back on it";
+      case GENERAL -> "kept, as calls outside the selection need it";
       case EXCLUDED -> "dropped: " + exclusion();
       case ABSENT ->
           "absent, though the host accepts the call: "
@@ -164,7 +170,8 @@ public final class Explanation {
       case FILTERED -> filtered;
       case UNSELECTED ->
           selection.selectorsOf(kernel).isEmpty() && !selection.subset().only().isEmpty()
-              ? "dropped: no selector matches, so "
+              ? state
+                  + ": no selector matches, so "
                   + call
                   + "; "
                   + (kernel.exclusion().isPresent()
@@ -172,9 +179,20 @@ public final class Explanation {
                       : "--only '"
                           + selection.selectorFor(inventory.primary(kernel))
                           + "' keeps it")
-              : "dropped by --except, so " + call;
-      case UNUSABLE -> "dropped: no GPU of --arch can use it, so " + call;
+              : state + (isSharedOnRequest() ? keptBy() : " by --except") + ", so " + call;
+      case UNUSABLE ->
+          (selection.reach().usable(kernel)
+                  ? "dropped: a GPU of --arch would get no body for it, so "
+                  : "dropped: no GPU of --arch can use it, so ")
+              + call;
     };
+  }
+
+  private boolean isSharedOnRequest() {
+    List<Selector> selectors = selection.selectorsOf(kernel);
+    return selection.outcome(kernel).hasCode()
+        && !selectors.isEmpty()
+        && selectors.stream().allMatch(Selector::shared);
   }
 
   private String server(Outcome outcome) {

@@ -1,13 +1,19 @@
 package dev.kernelgen.internal.select;
 
+import dev.kernelgen.internal.catalog.Value;
 import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.kernel.Kernel;
 import dev.kernelgen.internal.kernel.Reach;
+import dev.kernelgen.internal.kernel.SharedFunctions;
 import dev.kernelgen.internal.select.Outcome.Effect;
 import dev.kernelgen.internal.select.Outcome.Reason;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * The one place that decides what a call to each row does.
@@ -34,10 +40,19 @@ final class Decider {
   /** Other kernels fall back on these. */
   private final BitSet general = new BitSet();
 
-  /** The general kernels of the calls of which the filter keeps any row. */
-  private final BitSet behindFilter = new BitSet();
+  /** These run as shared functions. */
+  private final BitSet shared = new BitSet();
 
-  private Decider(Reach reach, Subset subset) {
+  private final SharedFunctions sharedFunctions;
+
+  /** The calls of which the filter keeps any row. */
+  private final Set<List<String>> callsKept = new HashSet<>();
+
+  /** The calls of which any row has code. */
+  private final Set<List<String>> callsServed = new HashSet<>();
+
+  private Decider(Reach reach, Subset subset, SharedFunctions sharedFunctions) {
+    this.sharedFunctions = sharedFunctions;
     this.reach = reach;
     this.inventory = reach.inventory();
     this.subset = subset;
@@ -46,42 +61,87 @@ final class Decider {
   }
 
   static Selection decide(Reach reach, Filter filter, Subset subset) {
-    Decider decider = new Decider(reach, subset);
-    List<Kernel> rows = reach.inventory().rows();
+    Inventory inventory = reach.inventory();
+    boolean filters = !filter.name().isEmpty();
+    boolean mayShare =
+        subset.missing().steers()
+            || (filters && inventory.settings().attached())
+            || subset.only().stream().anyMatch(Selector::shared);
+    Decider decider =
+        new Decider(reach, subset, mayShare ? SharedFunctions.of(inventory) : SharedFunctions.NONE);
+    List<Kernel> rows = inventory.rows();
     List<Kernel> launchable = rows.stream().filter(Kernel::launchable).toList();
-    launchable.stream()
-        .filter(filter.keeps())
-        .flatMap(row -> reach.inventory().fallback(row).stream())
-        .forEach(server -> decider.behindFilter.set(server.index()));
+    if (filters) {
+      launchable.stream()
+          .filter(filter.keeps())
+          .forEach(row -> decider.callsKept.add(decider.call(inventory.primary(row))));
+    }
     launchable.forEach(row -> decider.match(row, filter));
+    if (decider.shares() && subset.missing() == Missing.ERROR) {
+      decider.promiseWholeCalls(launchable);
+    }
     decider.promised.stream().mapToObj(rows::get).forEach(decider::provideFor);
     List<Outcome> outcomes = rows.stream().map(decider::outcome).toList();
-    return new Selection(reach, filter, subset, outcomes, decider.only, decider.used());
+    return new Selection(
+        reach, filter, subset, outcomes, decider.sharedFunctions, decider.only, decider.used());
   }
 
   private void match(Kernel row, Filter filter) {
     boolean passes = filter.keeps().test(row);
-    // A steered host launches nothing empty, so there the filter only narrows the selection.
-    if (!passes && !subset.missing().steers()) {
+    // Only a script's own output leaves a dropped row empty. Elsewhere it narrows the selection.
+    if (!passes && !subset.missing().steers() && !inventory.settings().attached()) {
       filtered.set(row.index());
       return;
     }
-    int kernel = inventory.primary(row).index();
+    Kernel kernel = inventory.primary(row);
     BitSet keeping = only.matching(row);
     BitSet dropping = except.matching(row);
     if (row.exclusion().isEmpty()) {
       usedOnly.or(keeping);
       usedExcept.or(dropping);
     }
-    if (passes && (subset.only().isEmpty() || !keeping.isEmpty()) && dropping.isEmpty()) {
-      selected.set(kernel);
+    boolean wanted = (subset.only().isEmpty() || !keeping.isEmpty()) && dropping.isEmpty();
+    boolean typed =
+        passes
+            && (subset.only().isEmpty()
+                || !only.numbered(keeping).stream().allMatch(Selector::shared));
+    if (wanted && typed) {
+      selected.set(kernel.index());
     }
-    boolean callPasses =
-        passes || inventory.fallback(row).filter(k -> behindFilter.get(k.index())).isPresent();
-    if (subset.missing() == Missing.FALLBACK
-        || (subset.missing() == Missing.ERROR && callPasses && isCallSelected(row))) {
-      promised.set(kernel);
+    boolean mustWork =
+        switch (subset.missing()) {
+          case FALLBACK -> true;
+          case ERROR -> (passes || callsKept.contains(call(kernel))) && isCallSelected(row);
+          case STOP -> wanted && !typed;
+        };
+    if (mustWork) {
+      promised.set(kernel.index());
     }
+  }
+
+  /** A row's values on the axes that a caller chooses. */
+  private List<String> call(Kernel row) {
+    Map<String, Value> values = row.point().values();
+    return inventory.catalog().callAxes().stream()
+        .map(axis -> Optional.ofNullable(values.get(axis)).map(Value::name).orElse(""))
+        .toList();
+  }
+
+  /** Such a catalog's host admits or refuses a whole call, and knows no general kernel. */
+  private boolean shares() {
+    return !inventory.catalog().rules().shared().isEmpty();
+  }
+
+  /** A call that is an alias of a promised one is admitted too, so its own rows must also work. */
+  private void promiseWholeCalls(List<Kernel> rows) {
+    Set<List<String>> calls =
+        rows.stream()
+            .filter(row -> promised.get(inventory.primary(row).index()))
+            .map(this::call)
+            .collect(Collectors.toSet());
+    rows.stream()
+        .filter(row -> calls.contains(call(row)))
+        .forEach(row -> promised.set(inventory.primary(row).index()));
   }
 
   /** A selector that names an algorithm still asks for the call, on machines without it too. */
@@ -92,19 +152,31 @@ final class Decider {
 
   /** Makes sure that something serves the calls to a promised kernel. */
   private void provideFor(Kernel kernel) {
-    if (!(selected.get(kernel.index()) && canBuild(kernel))) {
+    boolean buildable = canBuild(kernel);
+    if (buildable && shares()) {
+      callsServed.add(call(kernel));
+    }
+    if (buildable && selected.get(kernel.index())) {
+      return;
+    } else if (!shares() && subset.missing().steers()) {
       inventory
           .fallback(kernel)
           .filter(this::canBuild)
           .ifPresent(server -> general.set(server.index()));
+    } else if (buildable) {
+      (sharedFunctions.neededBy(kernel).isEmpty() ? general : shared).set(kernel.index());
     }
   }
 
   private boolean canBuild(Kernel kernel) {
-    // On a later GPU, a steered host must turn away from a kernel whose guard left it no body.
-    boolean leavesOutUnusable = inventory.settings().packed() || subset.missing().steers();
-    return kernel.exclusion().isEmpty()
-        && (leavesOutUnusable ? reach.usable(kernel) : reach.hasTarget(kernel));
+    if (kernel.exclusion().isPresent()) {
+      return false;
+    } else if (!subset.missing().steers()) {
+      return inventory.settings().packed() ? reach.usable(kernel) : reach.hasTarget(kernel);
+    }
+    // A host that turns to another catalog does so on every GPU, so none may lack the body.
+    return reach.usable(kernel)
+        && (inventory.elsewhere(kernel).isEmpty() || reach.hasBodyWherePicked(kernel));
   }
 
   private Outcome outcome(Kernel row) {
@@ -117,9 +189,16 @@ final class Decider {
     Reason reason = reason(kernel);
     if (reason == Reason.SELECTED || reason == Reason.GENERAL) {
       return new Outcome(Effect.RUNS, reason, Optional.of(kernel));
+    } else if (shared.get(kernel.index())) {
+      return new Outcome(Effect.SHARED, reason, Optional.empty());
     } else if (!subset.missing().steers()) {
       boolean loud = Selection.isLoud(inventory, subset) || reason == Reason.UNUSABLE;
       return new Outcome(loud ? Effect.STOPS : Effect.DOES_NOTHING, reason, Optional.empty());
+    } else if (shares()) {
+      Effect inServedCall =
+          inventory.elsewhere(kernel).isEmpty() ? Effect.STOPS : Effect.REDIRECTED;
+      Effect effect = callsServed.contains(call(kernel)) ? inServedCall : Effect.REFUSED;
+      return new Outcome(effect, reason, Optional.empty());
     }
     Optional<Kernel> server = inventory.fallback(kernel);
     return promised.get(kernel.index()) && server.map(k -> general.get(k.index())).orElse(true)
@@ -128,12 +207,13 @@ final class Decider {
   }
 
   private Reason reason(Kernel kernel) {
-    if (!selected.get(kernel.index())) {
-      return general.get(kernel.index()) ? Reason.GENERAL : Reason.UNSELECTED;
-    } else if (kernel.exclusion().isPresent()) {
-      return Reason.ABSENT;
+    boolean needsCode = selected.get(kernel.index()) || (shares() && promised.get(kernel.index()));
+    if (needsCode && !canBuild(kernel)) {
+      return kernel.exclusion().isPresent() ? Reason.ABSENT : Reason.UNUSABLE;
+    } else if (selected.get(kernel.index())) {
+      return Reason.SELECTED;
     }
-    return canBuild(kernel) ? Reason.SELECTED : Reason.UNUSABLE;
+    return general.get(kernel.index()) ? Reason.GENERAL : Reason.UNSELECTED;
   }
 
   private List<Selector> used() {

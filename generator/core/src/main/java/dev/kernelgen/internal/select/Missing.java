@@ -2,7 +2,7 @@ package dev.kernelgen.internal.select;
 
 /** What a call outside the selection does. */
 public enum Missing {
-  /** It runs on a general kernel, which is built for that purpose. */
+  /** It runs as a shared function or on a general kernel, which is built for that purpose. */
   FALLBACK,
   /** The host refuses it with an error, and the process can go on. */
   ERROR,

@@ -16,6 +16,8 @@ public record Outcome(Effect effect, Reason reason, Optional<Kernel> server) {
   public enum Effect {
     /** The row's own kernel runs, or that of the row it is an alias of. */
     RUNS,
+    /** Shared functions run the row's own algorithm, and the host need not know. */
+    SHARED,
     /** The host turns to another kernel, which gives the same result. */
     REDIRECTED,
     /** The host returns an error and launches nothing. */
@@ -31,6 +33,7 @@ public record Outcome(Effect effect, Reason reason, Optional<Kernel> server) {
     public String inWords() {
       return switch (this) {
         case RUNS -> "runs";
+        case SHARED -> "runs as a shared function";
         case REDIRECTED -> "runs on a fallback";
         case REFUSED -> "returns an error";
         case STOPS -> "stops with a message";
@@ -56,6 +59,11 @@ public record Outcome(Effect effect, Reason reason, Optional<Kernel> server) {
     UNSELECTED,
     /** No GPU of the build can use it, and the layout or its targets let kernelgen leave it out. */
     UNUSABLE
+  }
+
+  /** Whether the row has code, of its own or shared. */
+  public boolean hasCode() {
+    return effect == Effect.RUNS || effect == Effect.SHARED;
   }
 
   public boolean runs() {

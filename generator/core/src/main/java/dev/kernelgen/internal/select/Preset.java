@@ -7,8 +7,10 @@ import java.util.stream.Stream;
 
 /** The built-in selections. Each is a selection file in {@code templates/presets}. */
 public enum Preset {
+  MINIMAL,
   TRAINING,
-  INFERENCE;
+  INFERENCE,
+  SYMMETRIC;
 
   public List<Selector> selectors() {
     String file = "templates/presets/" + Words.spelling(this) + ".txt";

@@ -1,10 +1,13 @@
 package dev.kernelgen.internal.select;
 
 import dev.kernelgen.internal.catalog.Rules;
+import dev.kernelgen.internal.catalog.Settings;
 import dev.kernelgen.internal.catalog.Value;
 import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.kernel.Kernel;
 import dev.kernelgen.internal.kernel.Reach;
+import dev.kernelgen.internal.kernel.SharedFunction;
+import dev.kernelgen.internal.kernel.SharedFunctions;
 import dev.kernelgen.internal.select.Outcome.Effect;
 import dev.kernelgen.internal.select.Outcome.Reason;
 import java.util.ArrayList;
@@ -16,6 +19,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.stream.Stream;
 
 /** The outcome of every row of a catalog, and so the kernels that get code or a stub. */
 public final class Selection {
@@ -24,6 +28,7 @@ public final class Selection {
   private final Filter filter;
   private final Subset subset;
   private final List<Outcome> outcomes;
+  private final SharedFunctions sharedFunctions;
   private final SelectorSet only;
   private final Set<Selector> used;
   private final BitSet built = new BitSet();
@@ -42,6 +47,7 @@ public final class Selection {
       Filter filter,
       Subset subset,
       List<Outcome> outcomes,
+      SharedFunctions sharedFunctions,
       SelectorSet only,
       List<Selector> used) {
     this.reach = reach;
@@ -49,12 +55,14 @@ public final class Selection {
     this.filter = filter;
     this.subset = subset;
     this.outcomes = outcomes;
+    this.sharedFunctions = sharedFunctions;
     this.only = only;
     this.used = new HashSet<>(used);
     for (Kernel row : inventory.rows()) {
       int kernel = inventory.primary(row).index();
       switch (outcome(row).effect()) {
         case RUNS -> built.set(kernel);
+        case SHARED -> sharedFor(row).forEach(function -> built.set(function.kernel().index()));
         // Where the host is steered, a stub is the last defence.
         case REDIRECTED, REFUSED, STOPS -> stubbed.set(kernel);
         case DOES_NOTHING, NEVER_CALLED -> {}
@@ -90,8 +98,11 @@ public final class Selection {
   }
 
   /** What a call does on a GPU for which a guard has removed the body of its kernel. */
-  public Effect withoutBody() {
-    return inventory.settings().packed() || subset.missing().steers()
+  public Effect withoutBody(Kernel kernel) {
+    Settings settings = inventory.settings();
+    return settings.packed()
+            || subset.missing().steers()
+            || (settings.attached() && reach.canLaunchEmpty(kernel))
         ? Effect.STOPS
         : Effect.DOES_NOTHING;
   }
@@ -113,13 +124,38 @@ public final class Selection {
     return stubbed.get(kernel.index());
   }
 
+  /** The rows that have code of their own. */
   public List<Kernel> built() {
-    return built.stream().mapToObj(inventory.rows()::get).toList();
+    return inventory.rows().stream().filter(this::isBuilt).toList();
+  }
+
+  public SharedFunctions sharedFunctions() {
+    return sharedFunctions;
+  }
+
+  /** The shared functions that do a row's work in this build; none unless it is shared. */
+  public List<SharedFunction> sharedFor(Kernel row) {
+    return outcome(row).effect() == Effect.SHARED
+        ? sharedFunctions.neededBy(inventory.primary(row))
+        : List.of();
+  }
+
+  /** All that the units hold: the rows that are built, and then the shared functions. */
+  public List<Kernel> compiled() {
+    Stream<Kernel> shared = sharedFunctions.all().stream().map(SharedFunction::kernel);
+    return Stream.concat(inventory.rows().stream(), shared).filter(this::isBuilt).toList();
   }
 
   /** The kernels that have a place in the tables, stubs too, in the catalog's order. */
   public List<Kernel> slots() {
-    return inventory.rows().stream().filter(row -> isBuilt(row) || isStub(row)).toList();
+    return inventory.rows().stream()
+        .filter(row -> isBuilt(row) || isStub(row) || isSharedKernel(row))
+        .toList();
+  }
+
+  /** Whether a shared function stands in this kernel's slot. */
+  public boolean isSharedKernel(Kernel kernel) {
+    return inventory.isPrimary(kernel) && outcome(kernel).effect() == Effect.SHARED;
   }
 
   /**
@@ -172,7 +208,7 @@ public final class Selection {
     if (kernel.exclusion().isPresent()) {
       Rules.Exclusion exclusion = kernel.exclusion().get().fact();
       return call + " has no kernel: " + exclusion.why() + "; " + exclusion.fix();
-    } else if (isBuilt(kernel)) {
+    } else if (isBuilt(kernel) || isSharedKernel(kernel)) {
       return call
           + " chose a kernel that was not compiled for this GPU; it needs "
           + kernel.guard().architectures();

@@ -16,10 +16,12 @@ import java.util.regex.Pattern;
 /**
  * One line of a selection, such as {@code coll=AllReduce type=f32,bf16} or {@code hdim>=128}.
  *
+ * @param shared whether it starts with that word, and so asks for calls to work without selecting
+ *     their kernels
  * @param typed as the user wrote it, but for blanks and quotes
  * @param where the option, or the file and line, for messages
  */
-public record Selector(List<Term> terms, String typed, String where) {
+public record Selector(List<Term> terms, boolean shared, String typed, String where) {
   /** The first line of a selection file. A file without it is of version 1. */
   public static final String HEADER = "# kernelgen selection, version 1";
 
@@ -31,6 +33,7 @@ public record Selector(List<Term> terms, String typed, String where) {
     }
   }
 
+  private static final Pattern SHARED = Pattern.compile("(?i)^shared (?=\\w)");
   private static final int MAX_LENGTH = 65_536;
   private static final Pattern BLANKS = Pattern.compile("[\\s\\h]+");
   private static final Pattern QUOTES = Pattern.compile("['\"\u2018\u2019\u201c\u201d]");
@@ -48,9 +51,10 @@ public record Selector(List<Term> terms, String typed, String where) {
           where, "longer than the limit of " + MAX_LENGTH + " characters", "split it in two");
     }
     String typed = BLANKS.matcher(QUOTES.matcher(text).replaceAll("")).replaceAll(" ").strip();
+    String bare = SHARED.matcher(typed).replaceFirst("");
     List<Term> terms = new ArrayList<>();
     Set<String> listed = new HashSet<>();
-    for (String piece : BETWEEN_TERMS.split(AROUND_SIGNS.matcher(typed).replaceAll("$1"), -1)) {
+    for (String piece : BETWEEN_TERMS.split(AROUND_SIGNS.matcher(bare).replaceAll("$1"), -1)) {
       if (!piece.isEmpty()) {
         Term term = term(piece, where);
         if (term.comparison == Comparison.IS && !listed.add(term.axis)) {
@@ -62,7 +66,7 @@ public record Selector(List<Term> terms, String typed, String where) {
     if (terms.isEmpty()) {
       throw Fail.at(where, "the selector is empty", "write one like coll=AllReduce");
     }
-    return new Selector(List.copyOf(terms), typed, where);
+    return new Selector(List.copyOf(terms), !bare.equals(typed), typed, where);
   }
 
   private static Term term(String text, String where) {
@@ -87,6 +91,6 @@ public record Selector(List<Term> terms, String typed, String where) {
 
   @Override
   public String toString() {
-    return terms.stream().map(Term::toString).collect(joining(" "));
+    return (shared ? "shared " : "") + terms.stream().map(Term::toString).collect(joining(" "));
   }
 }

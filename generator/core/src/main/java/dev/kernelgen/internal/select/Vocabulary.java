@@ -60,6 +60,7 @@ public final class Vocabulary {
   public Selector inOwnWords(Selector selector) {
     return new Selector(
         selector.terms().stream().map(this::inOwnWords).toList(),
+        selector.shared(),
         selector.typed(),
         selector.where());
   }

@@ -1,0 +1,59 @@
+<#-- A unit of shared functions. docs/steering.md says how they work. -->
+<#import "../common.ftl" as c>
+<#import "compact.ftl" as compact>
+<#import "guards.ftl" as g>
+<#import "shared/copy.ftl" as copy>
+<#import "shared/reductions.ftl" as reductions>
+<#assign algorithms = unit.kernels?filter(f -> f._rule != "copy")>
+// Each function here serves every reduction on every type of one size.
+#include "common.h"
+<@compact.sharedUnpack/>
+#include "common_kernel.h"
+
+namespace kernelgen {
+<@reductions.numbers/>
+<#list groups(unit.kernels, "bytes") as same>
+
+  <@reductions.standIn same[0].bytes/>
+</#list>
+
+<@reductions.operations/>
+
+<@copy.callers/>
+<#if algorithms?size < unit.kernels?size>
+
+  <@copy.loops/>
+</#if>
+} // namespace kernelgen
+<#list unit.kernels?filter(f -> f._rule == "copy") as f>
+
+  <@copy.routine f/>
+</#list>
+<#if algorithms?has_content>
+
+// A scalar in the GPU's memory is one element, whatever the reduction.
+template <typename T, int Proto> struct RedOpArg<kernelgen::AnyReduction<T, Proto>> {
+  static constexpr bool ArgUsed = true;
+  __device__ __forceinline__ static uint64_t loadArg(void* scalar) { return *static_cast<T*>(scalar); }
+};
+
+#define reduceCopy kernelgen::sharedCopy
+  <#if switches.compact>
+    <@compact.rolledPeerLoops/>
+  </#if>
+  <#-- Several of these headers define a runRing. -->
+  <#list groups(algorithms, "header") as same>
+#define runRing runRing${same?index}
+#include "${same[0].header}.h"
+#undef runRing
+  </#list>
+  <#list algorithms as f>
+    <#assign word = reductions.word(f.bytes)>
+
+    <@g.guarded f>
+__device__ void ${f.symbol}() {
+  RunWorkBatch<ncclFunc${f.coll}, ${word}, kernelgen::AnyReduction<${word}, NCCL_PROTO_${f.proto}>, NCCL_ALGO_${f.algo}, NCCL_PROTO_${f.proto}>().run();
+}
+    </@g.guarded>
+  </#list>
+</#if>
