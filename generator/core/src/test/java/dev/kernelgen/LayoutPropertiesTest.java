@@ -95,10 +95,8 @@ class LayoutPropertiesTest {
     return Pattern.compile(pattern).matcher(text).results().map(result -> result.group(1)).toList();
   }
 
-  /** The kernels that one of nvcc's passes finds in a unit, which may have a part for each. */
-  private static Stream<String> definedIn(String unit, boolean hostPass) {
-    String[] parts = unit.split("#else\n// The host's pass", -1);
-    return found("__global__ void (\\w+)\\(.*\\{", parts[hostPass ? parts.length - 1 : 0]).stream();
+  private static Stream<String> definedIn(String unit) {
+    return found("__global__ void (\\w+)\\(.*\\{", unit).stream();
   }
 
   @ParameterizedTest
@@ -112,15 +110,13 @@ class LayoutPropertiesTest {
     List<String> real =
         compiled.stream()
             .filter(name -> !name.equals("dropped.cu"))
-            .flatMap(name -> definedIn(files.get(name), false))
+            .flatMap(name -> definedIn(files.get(name)))
             .toList();
     List<String> selected = slots.stream().filter(draw::selects).toList();
 
     assertThat(slots.size()).isAtLeast(39);
-    for (boolean hostPass : List.of(false, true)) {
-      assertThat(compiled.stream().flatMap(name -> definedIn(files.get(name), hostPass)).toList())
-          .containsExactlyElementsIn(slots);
-    }
+    assertThat(compiled.stream().flatMap(name -> definedIn(files.get(name))).toList())
+        .containsExactlyElementsIn(slots);
     assertThat(real).containsExactlyElementsIn(Fixtures.symbols(draw.options()));
     assertThat(selected).containsAtLeastElementsIn(real);
     assertThat(real)
@@ -177,11 +173,12 @@ class LayoutPropertiesTest {
                 .toList());
 
     Map<String, String> slots = new HashMap<>();
-    Pattern.compile("/\\* *(\\d+)\\*/ (\\w+),")
+    Pattern.compile("/\\* *(\\d+)\\*/ ([\\w<>]+),")
         .matcher(files.get("device_table.cu"))
         .results()
         .forEach(slot -> slots.putIfAbsent(slot.group(1), slot.group(2)));
-    Set<String> stops = Set.copyOf(found("case (\\d+):", files.get("device_table.cu")));
+    Set<String> stops =
+        Set.copyOf(found("void (kernelgenStop<\\d+>)\\(\\) \\{", files.get("device_table.cu")));
     List<MatchResult> rows =
         Pattern.compile("(\\d+), // (.*)").matcher(files.get("host_table.cc")).results().toList();
 
@@ -193,8 +190,7 @@ class LayoutPropertiesTest {
         assertThat(slot).isEqualTo(own.matches(".*MinMax.*NVLS.*") ? own : own.replace("_i", "_u"));
         assertThat(defined).contains(slot);
       } else {
-        assertWithMessage(own).that(slot).isEqualTo("kernelgenStop");
-        assertThat(stops).contains(row.group(1));
+        assertWithMessage(own).that(slot).isIn(stops);
       }
     }
   }

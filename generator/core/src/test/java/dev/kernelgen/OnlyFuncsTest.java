@@ -46,14 +46,13 @@ class OnlyFuncsTest {
   void underSteeringItOnlyNarrowsTheSelection() {
     Options error = filtered("AllReduce Sum i32 RING SIMPLE").missing("error");
     assertThat(Fixtures.symbols(error))
-        .containsExactly(
-            "ncclDevFunc_AllReduce_Sum_u32_RING_LL", "ncclDevFunc_AllReduce_Sum_u32_RING_SIMPLE");
+        .containsExactly("ncclDevFunc_AllReduce_Sum_u32_RING_SIMPLE");
     assertThat(Kernelgen.explain(error, "ncclDevFunc_AllReduce_Sum_u32_TREE_LL").output())
-        .contains("dropped by ONLY_FUNCS: a call runs on ncclDevFunc_AllReduce_Sum_u32_RING_LL");
+        .contains("shared by ONLY_FUNCS: a call runs as a shared function");
     assertThat(Kernelgen.explain(error, "ncclDevFunc_Reduce_Sum_f32_RING_LL").output())
         .contains("dropped by ONLY_FUNCS: a call returns an error");
-    assertThat(Fixtures.symbols(error.missing("fallback")))
-        .contains("ncclDevFunc_Reduce_Sum_f32_RING_LL");
+    assertThat(Fixtures.render(error.missing("fallback")).get("device_table.cu"))
+        .contains(" kernelgenShared_Reduce_4_RING_LL,");
     assertThat(Fixtures.render(error).get("device_table.cu")).doesNotContain("ncclDevFunc_Nop");
     assertThat(Fixtures.render(error).get("host_table.cc")).contains("narrowed by ONLY_FUNCS");
     assertThat(Kernelgen.list(error, "names").messages().toString()).doesNotContain("warning");

@@ -4,6 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
 import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.SharedFunction;
 import dev.kernelgen.internal.select.Outcome;
 import dev.kernelgen.internal.select.Selection;
 import java.nio.file.Path;
@@ -143,11 +144,11 @@ class OutcomeTest {
   @CsvSource({
     "stop, AllReduce_Sum_f32_TREE_LL, RUNS AllReduce Sum f32 TREE LL",
     "stop, AllReduce_Sum_f32_RING_LL, STOPS",
-    "error, AllReduce_Sum_f32_NVLS_SIMPLE, REDIRECTED AllReduce Sum f32 RING LL",
-    "error, AllReduce_Sum_f32_RING_LL, RUNS AllReduce Sum f32 RING LL",
+    "error, AllReduce_Sum_f32_NVLS_SIMPLE, SHARED",
+    "error, AllReduce_Sum_f32_RING_LL, SHARED",
     "error, AllReduce_Prod_i32_RING_LL, REFUSED",
     "error, SendRecv, REFUSED",
-    "fallback, AllReduce_Prod_i32_TREE_SIMPLE, REDIRECTED AllReduce Prod u32 RING LL",
+    "fallback, AllReduce_Prod_i32_TREE_SIMPLE, SHARED",
     "fallback, SendRecv, RUNS SendRecv",
     "fallback, AllReduce_Prod_f32_NVLS_SIMPLE, NEVER_CALLED",
   })
@@ -164,13 +165,13 @@ class OutcomeTest {
     Options options =
         Fixtures.nccl("device", "2.30.7").except("type=f64").except("algo=NVLS").missing("error");
     assertThat(outcome(options, "AllGather_RING_SIMPLE")).startsWith("RUNS");
-    assertThat(outcome(options, "AllGather_NVLS_SIMPLE")).isEqualTo("REDIRECTED AllGather RING LL");
+    assertThat(outcome(options, "AllGather_NVLS_SIMPLE")).isEqualTo("RUNS AllGather NVLS SIMPLE");
     assertThat(outcome(options, "AllReduce_Sum_f64_RING_LL")).isEqualTo("REFUSED");
   }
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 4, 5, 6})
-  void underFallbackEveryCallHasAKernelOfItsOwnKind(int seed) {
+  void underFallbackEveryRowRunsItsOwnAlgorithm(int seed) {
     Random random = new Random(seed);
     List<String> terms =
         List.of(
@@ -187,15 +188,88 @@ class OutcomeTest {
             .missing("fallback");
     Selection selection = Fixtures.arrange(options).selection();
     for (Kernel row : selection.inventory().rows().stream().filter(Kernel::launchable).toList()) {
-      Kernel server = selection.outcome(row).server().orElseThrow();
-      assertWithMessage(row.label()).that(selection.isBuilt(server)).isTrue();
-      assertThat(call(server)).isEqualTo(call(row));
+      Outcome outcome = selection.outcome(row);
+      List<Kernel> code =
+          outcome.runs()
+              ? List.of(outcome.server().orElseThrow())
+              : selection.sharedFor(row).stream().map(SharedFunction::kernel).toList();
+      assertThat(selection.compiled()).containsAtLeastElementsIn(code);
+      assertWithMessage(row.label())
+          .that(code.get(0).symbol())
+          .matches(outcome.runs() ? typedSymbol(row) : sharedSymbol(row));
     }
   }
 
-  /** The collective, reduction and type, with signed and unsigned types alike. */
-  private static String call(Kernel row) {
-    return row.label().replaceAll(" (TREE|RING|COLLNET|NVLS|PAT).*", "").replace(" i", " u");
+  /** A signed type may run the unsigned function. */
+  private static String typedSymbol(Kernel row) {
+    return "ncclDevFunc_" + row.label().replace(' ', '_').replace("_i", "_[iu]");
+  }
+
+  private static String sharedSymbol(Kernel row) {
+    String[] words = row.label().split(" ", -1);
+    int bytes = Integer.parseInt(words[2].replaceFirst("\\D+(\\d+).*", "$1")) / 8;
+    return String.join("_", "kernelgenShared", words[0], "" + bytes, words[3], words[4]);
+  }
+
+  @Test
+  void underErrorACallThatSharesCodeWithASelectedOneWorksOnEveryAlgorithm() {
+    Options unsigned =
+        Fixtures.nccl("device", "2.30.7").only("coll=AllReduce red=max type=u32").missing("error");
+    assertThat(outcome(unsigned, "AllReduce_MinMax_i32_NVLS_SIMPLE")).isEqualTo("SHARED");
+    assertThat(outcome(unsigned, "AllReduce_MinMax_i64_NVLS_SIMPLE")).isEqualTo("REFUSED");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"stop, STOPS", "error, REFUSED", "fallback, SHARED"})
+  void aSharedSelectorMakesItsCallsWorkInEveryMode(String missing, String otherwise) {
+    Options options =
+        Fixtures.nccl("device", "2.30.7")
+            .only("Shared coll=Reduce red=max")
+            .only("coll=Reduce red=max type=f32")
+            .missing(missing);
+    assertThat(outcome(options, "_Reduce_MinMax_f16_RING_SIMPLE")).isEqualTo("SHARED");
+    assertThat(outcome(options, "_Reduce_MinMax_f32_RING_SIMPLE")).startsWith("RUNS");
+    assertThat(outcome(options, "_Reduce_Sum_f16_RING_SIMPLE")).isEqualTo(otherwise);
+    assertThat(Kernelgen.explain(options, "Reduce_MinMax_f16_RING_SIMPLE").output())
+        .containsMatch("shared by --only 'Shared (?s).*kernelgenShared_Reduce_2_RING_SIMPLE, in ");
+  }
+
+  @Test
+  void whatAForkAddsStaysTyped() {
+    String yaml =
+        """
+        extends: device@2.30.7
+        axes:
+          red: {Xor: {lower: xor, cxx: FuncXor}}
+          type: {f6: {cxx: fp6, tags: [float]}}
+        """;
+    Options fork = Fixtures.catalog(directory, yaml).preset("minimal").missing("fallback");
+    assertThat(outcome(fork, "AllReduce_Xor_u32_TREE_LL")).startsWith("RUNS");
+    assertThat(outcome(fork, "AllReduce_Sum_f6_TREE_LL")).startsWith("RUNS");
+    assertThat(outcome(fork, "AllReduce_Sum_u32_TREE_LL")).isEqualTo("SHARED");
+    assertThat(Fixtures.render(fork).get("shared_4_copy.cu")).doesNotContain("Xor");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "2.30.7 | cmake | reference | 100 | REDIRECTED",
+        "2.30.7 | cmake | reference | 100f | RUNS",
+        "2.30.7 | make | reference | 100,120 | REDIRECTED",
+        "2.30.7 | make | packed | 100,120 | RUNS",
+        "2.27.3 | make | packed | 100,103 | REDIRECTED",
+        "2.27.3 | make | packed | 90,100 | RUNS"
+      })
+  void aSymmetricKernelIsMissingIfAnyGpuWouldGetNoBody(
+      String release, String build, String layout, String arch, String expected) {
+    Options options =
+        Fixtures.nccl("symmetric", release)
+            .build(build)
+            .layout(layout)
+            .arch(arch)
+            .missing("fallback");
+    assertThat(outcome(options, "ReduceScatter_LDMC_sum_f8e4m3")).startsWith(expected);
   }
 
   @Test

@@ -17,11 +17,15 @@ class PresetTest {
   @ValueSource(strings = {"2.27.3", "2.29.2", "2.31.2"})
   void eachPresetKeepsTheSmallCallsThatAShortLogMisses(String release) {
     for (String preset : new String[] {"training", "inference"}) {
+      for (String small :
+          List.of("Sum_u8_RING_LL", "MinMax_u8_TREE_SIMPLE", "MinMax_i32_RING_LL")) {
+        assertThat(
+                Kernelgen.explain(nccl("device", release).preset(preset), "AllReduce_" + small)
+                    .output())
+            .contains("a call runs as a shared function");
+      }
       assertThat(symbols(nccl("device", release).preset(preset)))
           .containsAtLeast(
-              "ncclDevFunc_AllReduce_Sum_u8_RING_LL",
-              "ncclDevFunc_AllReduce_MinMax_u8_RING_LL",
-              "ncclDevFunc_AllReduce_MinMax_u32_RING_LL",
               "ncclDevFunc_AllReduce_Sum_bf16_RING_SIMPLE",
               "ncclDevFunc_AllReduce_Sum_bf16_NVLS_SIMPLE",
               "ncclDevFunc_SendRecv");
@@ -31,6 +35,22 @@ class PresetTest {
                   .toString())
           .doesNotContain("warning");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2.27.3", "2.29.2", "2.31.2"})
+  void minimalSelectsOnlyCopiesAndSymmetricEverySymmetricKernel(String release) {
+    Options device = nccl("device", release).missing("fallback").preset("minimal");
+    Options symmetric = nccl("symmetric", release).missing("fallback");
+    assertThat(symbols(device))
+        .containsExactlyElementsIn(
+            symbols(nccl("device", release)).stream()
+                .filter(name -> !name.contains("Reduce"))
+                .toList());
+    assertThat(symbols(symmetric.preset("minimal"))).isEmpty();
+    assertThat(symbols(device.preset("symmetric"))).isEqualTo(symbols(device));
+    assertThat(symbols(symmetric.preset("minimal").preset("symmetric")))
+        .isEqualTo(symbols(nccl("symmetric", release)));
   }
 
   @Test

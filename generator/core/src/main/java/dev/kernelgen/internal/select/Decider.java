@@ -81,6 +81,11 @@ final class Decider {
       decider.promiseWholeCalls(launchable);
     }
     decider.promised.stream().mapToObj(rows::get).forEach(decider::provideFor);
+    if (decider.shares() && subset.missing().steers()) {
+      launchable.stream()
+          .filter(row -> decider.hasCode(inventory.primary(row)))
+          .forEach(row -> decider.callsServed.add(decider.call(row)));
+    }
     List<Outcome> outcomes = rows.stream().map(decider::outcome).toList();
     return new Selection(
         reach, filter, subset, outcomes, decider.sharedFunctions, decider.only, decider.used());
@@ -153,9 +158,6 @@ final class Decider {
   /** Makes sure that something serves the calls to a promised kernel. */
   private void provideFor(Kernel kernel) {
     boolean buildable = canBuild(kernel);
-    if (buildable && shares()) {
-      callsServed.add(call(kernel));
-    }
     if (buildable && selected.get(kernel.index())) {
       return;
     } else if (!shares() && subset.missing().steers()) {
@@ -166,6 +168,11 @@ final class Decider {
     } else if (buildable) {
       (sharedFunctions.neededBy(kernel).isEmpty() ? general : shared).set(kernel.index());
     }
+  }
+
+  private boolean hasCode(Kernel kernel) {
+    int index = kernel.index();
+    return general.get(index) || shared.get(index) || (selected.get(index) && canBuild(kernel));
   }
 
   private boolean canBuild(Kernel kernel) {
