@@ -50,7 +50,7 @@
   <#return "if (blockIdx.x == 0 && threadIdx.x == 0) " + stop(k)>
 </#function>
 
-<#-- Whether to take the short cuts that make a packed unit compile faster. See docs/subsets.md. -->
+<#-- Whether to take the short cuts that make a packed unit compile faster. See docs/nccl.md. -->
 <#function compact>
   <#if switches.compact && !["true", "yes", "on", "1"]?seq_contains(vars.compact?lower_case)>
     <#return fail("the variable 'compact' is '${vars.compact}'", "set it to on or off")>

@@ -1,5 +1,5 @@
 // Runs NCCL's calls between two ranks that share one GPU, against whichever libnccl.so the loader finds.
-// docs/steering.md says how to build and run it.
+// docs/measurements.md says how to build and run it.
 //
 //   nccl_calls check [OPTION...]   compares every collective, operation and type with the host's result
 //   nccl_calls record FILE         keeps the result of every reduction on random data, aligned and not

@@ -4,7 +4,7 @@ extends: ../synonyms.yaml
 
 vars:
   listType: extern void* const
-  # The calls in NCCL's host code that steer.h takes over, each with its file. See docs/steering.md.
+  # The calls in NCCL's host code that steer.h takes over, each with its file. See docs/development.md.
   hooks: init.cc:bootstrapAllGather init.cc:ncclNvlsInit enqueue.cc:ArgsCheck enqueue.cc:ncclSymPickKernel
   symmetricHeader: symmetric.h
   symmetricPrefix: ncclSym
@@ -163,7 +163,7 @@ host:
   nvls: {when: {algo: +nvls}, arch: 90, cuda: "12.1", needs: NVLink multicast}
   collnet: {when: {algo: +collnet}, needs: a CollNet network}
 
-# Seconds of CPU for sm_90; docs/speed.md says how they were fitted.
+# Seconds of CPU for sm_90; docs/measurements.md says how they were fitted.
 costs:
   default: {seconds: 2.3}
   ll: {when: {proto: LL}, seconds: 0.7}

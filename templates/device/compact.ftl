@@ -1,5 +1,5 @@
 <#-- Two hints that stop the compiler from copying large code many times. Neither changes what the code
-     computes, and both come before the collectives' headers. See docs/subsets.md. -->
+     computes, and both come before the collectives' headers. See docs/nccl.md. -->
 <#macro hints kernels>
   <#local simple = kernels?filter(k -> (k.proto!"SIMPLE") == "SIMPLE")>
   <#if simple?has_content>

@@ -1,4 +1,4 @@
-<#-- A unit of shared functions. docs/steering.md says how they work. -->
+<#-- A unit of shared functions. docs/development.md says how they work. -->
 <#import "../common.ftl" as c>
 <#import "compact.ftl" as compact>
 <#import "guards.ftl" as g>

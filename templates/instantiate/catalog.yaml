@@ -1,4 +1,4 @@
-# A base for explicit instantiations of a project's own templates; docs/instantiate.md describes it.
+# A base for explicit instantiations of a project's own templates; docs/catalogs.md describes it.
 # A catalog that extends it gives the variable 'header', and the name 'line' for each kernel.
 version: 2
 extends: ../synonyms.yaml

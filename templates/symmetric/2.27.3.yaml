@@ -99,7 +99,7 @@ targets:
   packed: {when: {_tag: fp8-multicast, _layout: packed}, fit: true}
   attached: {when: {_tag: fp8-multicast, _build: cmake, _attached: true}, fit: true}
 
-# Seconds of CPU for sm_90; docs/speed.md says how they were fitted.
+# Seconds of CPU for sm_90; docs/measurements.md says how they were fitted.
 costs:
   default: {seconds: 0.6}
   unrolled: {when: {algo: [RSxLD_AGxST, RSxLDMC_AGxSTMC, LD]}, seconds: 1.0}

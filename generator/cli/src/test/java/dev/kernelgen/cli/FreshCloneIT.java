@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The README's first command, on a tree that was never built. It guards the exec plugin's pin. */
+/** The README's exec:java command, in a fresh clone. It guards the exec plugin's pin. */
 class FreshCloneIT {
   @Test
   void mvnExecJavaWritesNcclsBytes(@TempDir Path directory) throws IOException {
