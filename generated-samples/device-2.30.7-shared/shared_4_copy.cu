@@ -273,30 +273,40 @@ __device__ __forceinline__ bool areAligned(int thread, int nSrcs, void** srcs, i
 }
 
 // One of reduceCopy's loops, which takes packs of some bytes as far as whole rounds of them reach.
-template <typename Fn, int MinSrcs, int MaxSrcs, int Steps, int Unroll, int Bytes>
+template <typename Fn, int MinSrcs, bool Few, int Steps, int Unroll, int Bytes>
 __device__ __forceinline__ void copyPacks(int& thread, int nThreads, uint64_t arg, int nSrcs, void** srcs,
                                           int nDsts, void** dsts, int& done, int& left) {
-  ::reduceCopyPacks<Fn, typename Fn::EltType, Unroll, Bytes, 0, MinSrcs, MaxSrcs, 0, 1, many,
-                    (Steps & scaleAll ? many : Steps & scaleFirst)>(
+  if (left == 0) return;
+  constexpr int scaled = Steps & scaleAll ? many : Steps & scaleFirst;
+  ::reduceCopyPacks<Fn, typename Fn::EltType, Unroll, Bytes, 0, MinSrcs, Few || MinSrcs == 1 ? MinSrcs : many,
+                    0, 1, Few ? 2 : many, scaled>(
       nThreads, thread, arg, (Steps & divideResult) != 0, nSrcs, Pointers{srcs}, nDsts, Pointers{dsts}, done, left);
 }
 
-// Each way is a function of its own, so that the aligned one doesn't save the registers that the other needs.
-template <typename Fn, int MinSrcs, int MaxSrcs, int Steps, bool Aligned>
-__device__ __noinline__ void copyOneWay(int thread, int nThreads, uint64_t arg, int steps, int nSrcs, void** srcs, int nDsts, void** dsts, int count) {
+// Longer rounds need registers that each call would have to save. That pays only on sm_80, which reads over NVLink.
+#if __CUDA_ARCH__ == 800
+constexpr int packsInARound = COLL_UNROLL;
+#else
+constexpr int packsInARound = 4;
+#endif
+
+// A ring has aligned data and few pointers, and gets a function that needs few registers.
+template <typename Fn, int MinSrcs, int Steps, bool Few> __device__ __noinline__ void copyInRounds(int thread, int nThreads, uint64_t arg, int steps, int nSrcs, void** srcs, int nDsts, void** dsts, int count) {
   constexpr int size = sizeof(typename Fn::EltType);
-  // Longer rounds need registers that each call would have to save, which costs more than they gain.
-  constexpr int unroll = !Aligned ? (size == 8 ? 8 : 16) : MinSrcs == 1 ? COLL_UNROLL : 4;
   int done = 0, left = count * size;
-  copyPacks<Fn, MinSrcs, MaxSrcs, Steps, unroll, Aligned ? 16 : size>(thread, nThreads, arg, nSrcs, srcs, nDsts, dsts, done, left);
-  if (Aligned && left != 0) copyPacks<Fn, MinSrcs, MaxSrcs, Steps, 1, 16>(thread, nThreads, arg, nSrcs, srcs, nDsts, dsts, done, left);
-  if (left != 0) copyPacks<Fn, MinSrcs, MaxSrcs, Steps, 1, size>(thread, nThreads, arg, nSrcs, srcs, nDsts, dsts, done, left);
+  if (Few || (steps & aligned)) {
+    copyPacks<Fn, MinSrcs, Few, Steps, packsInARound, 16>(thread, nThreads, arg, nSrcs, srcs, nDsts, dsts, done, left);
+    copyPacks<Fn, MinSrcs, Few, Steps, 1, 16>(thread, nThreads, arg, nSrcs, srcs, nDsts, dsts, done, left);
+  } else {
+    copyPacks<Fn, MinSrcs, Few, Steps, Few ? 1 : size == 8 ? 8 : 16, size>(thread, nThreads, arg, nSrcs, srcs, nDsts, dsts, done, left);
+  }
+  copyPacks<Fn, MinSrcs, Few, Steps, 1, size>(thread, nThreads, arg, nSrcs, srcs, nDsts, dsts, done, left);
 }
 
-// With two sources known to be there, the loads of both are in flight together.
-template <typename Fn, int MinSrcs, int MaxSrcs, int Steps> __device__ __forceinline__ void copyLoop(int thread, int nThreads, uint64_t arg, int steps, int nSrcs, void** srcs, int nDsts, void** dsts, int count) {
-  if (steps & aligned) copyOneWay<Fn, MinSrcs, MaxSrcs, Steps, true>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
-  else copyOneWay<Fn, MinSrcs, MaxSrcs, Steps, false>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
+// It takes one source, or two and more. With two known to be there, the loads of both are in flight together.
+template <typename Fn, int MinSrcs, int Steps> __device__ __forceinline__ void copyLoop(int thread, int nThreads, uint64_t arg, int steps, int nSrcs, void** srcs, int nDsts, void** dsts, int count) {
+  if ((steps & aligned) && nSrcs == MinSrcs && nDsts <= 2) copyInRounds<Fn, MinSrcs, Steps, true>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
+  else copyInRounds<Fn, MinSrcs, Steps, false>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
 }
 
 template <typename Fn, int MaxSrcs, int Loads, int Stores> __device__ __noinline__ void copyMulticast(int thread, int nThreads, uint64_t arg, int steps, int nSrcs, void** srcs, int nDsts, void** dsts, int count) {
@@ -306,8 +316,8 @@ template <typename Fn, int MaxSrcs, int Loads, int Stores> __device__ __noinline
 
 template <typename Fn, int Steps> __device__ __forceinline__ void copyWith(int thread, int nThreads, uint64_t arg, int steps, int nSrcs, void** srcs, int nDsts, void** dsts, int count) {
   if (steps & (loadMulticast | storeMulticast)) __trap();
-  if (nSrcs > 1) copyLoop<Fn, 2, many, Steps>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
-  else copyLoop<Fn, 1, 1, Steps>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
+  if (nSrcs > 1) copyLoop<Fn, 2, Steps>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
+  else copyLoop<Fn, 1, Steps>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
 }
 
 // The host asks a switch only for what it can reduce.
@@ -323,9 +333,9 @@ template <typename Fn> __device__ __forceinline__ void copyFromSwitch(std::true_
 template <typename Fn, typename Word> __device__ __forceinline__ void combineOnly(int thread, int nThreads, uint64_t arg, int steps, int nSrcs, void** srcs, int nDsts, void** dsts, int count) {
   using Multicast = std::integral_constant<bool, LoadMultimem_BigPackSize<Fn>::BigPackSize != 0>;
   if (steps & loadMulticast) copyFromSwitch<Fn>(Multicast(), thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
-  else if (nSrcs > 1) copyLoop<Fn, 2, many, 0>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
+  else if (nSrcs > 1) copyLoop<Fn, 2, 0>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
   else if (steps & storeMulticast) copyMulticast<FuncCopy<Word>, 1, 0, 1>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
-  else copyLoop<FuncCopy<Word>, 1, 1, 0>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
+  else copyLoop<FuncCopy<Word>, 1, 0>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
 }
 
 template <typename Fn, bool Scales, bool Divides> constexpr __device__ bool takesOnlyTheseSteps() {
@@ -362,11 +372,11 @@ __device__ void kernelgenSharedCopy_4(int thread, int nThreads, uint64_t arg, in
     return combineOnly<FuncMinMax<float>, uint32_t>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
   case PreMulSum_u32:
     static_assert(takesOnlyTheseSteps<FuncPreMulSum<uint32_t>, true, false>(), "the catalog's tags are wrong");
-    if (steps & scaleFirst) return copyWith<FuncPreMulSum<uint32_t>, scaleFirst>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
+    if (steps & (scaleFirst | scaleAll)) return copyWith<FuncPreMulSum<uint32_t>, scaleFirst>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
     return combineOnly<FuncSum<uint32_t>, uint32_t>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
   case PreMulSum_f32:
     static_assert(takesOnlyTheseSteps<FuncPreMulSum<float>, true, false>(), "the catalog's tags are wrong");
-    if (steps & scaleFirst) return copyWith<FuncPreMulSum<float>, scaleFirst>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
+    if (steps & (scaleFirst | scaleAll)) return copyWith<FuncPreMulSum<float>, scaleFirst>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
     return combineOnly<FuncSum<float>, uint32_t>(thread, nThreads, arg, steps, nSrcs, srcs, nDsts, dsts, count);
   case SumPostDiv_u32:
     static_assert(takesOnlyTheseSteps<FuncSumPostDiv<uint32_t>, false, true>(), "the catalog's tags are wrong");

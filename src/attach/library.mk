@@ -42,7 +42,7 @@ kernelgen-device: $(DEVMANIFEST)
 kernelgen_by_size = $(patsubst %.cc,$(OBJDIR)/%.o,$(shell ls -S $(wildcard $(LIBOBJ:$(OBJDIR)/%.o=%.cc))))
 kernelgen_unit_objects = $(kernelgen_units:%.cc=$(OBJDIR)/%.o)
 kernelgen_host_order = $(if $(kernelgen_units),$(filter $(LIBOBJ),\
-  $(wordlist 1,4,$(kernelgen_unit_objects)) $(kernelgen_steered) $(kernelgen_unit_objects) $(kernelgen_by_size)))
+  $(wordlist 1,5,$(kernelgen_unit_objects)) $(kernelgen_steered) $(kernelgen_unit_objects) $(kernelgen_by_size)))
 
 kernelgen-host: $(kernelgen_host_order) $(LIBOBJ) $(filter-out $(DEVMANIFEST),$(DEVMANIFESTS)) \
   $(if $(filter build binary install,$(KERNELGEN_GOALS)),$(BINOBJ) $(PARAMBINOBJ))

@@ -130,7 +130,7 @@ shared:
     symbol: "kernelgenSharedCopy_{type.bytes}"
     file: "shared_{type.bytes}_copy.cu"
     group: shared
-    times: 2.2
+    times: 3.6
 
 # A build for older GPUs lacks these, and its host then acts as under NCCL_NVLS_ENABLE=0.
 fallbacks:

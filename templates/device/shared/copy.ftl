@@ -81,31 +81,41 @@ __device__ __forceinline__ bool areAligned(int thread, int nSrcs, void** srcs, i
 }
 
 // One of reduceCopy's loops, which takes packs of some bytes as far as whole rounds of them reach.
-template <typename Fn, int MinSrcs, int MaxSrcs, int Steps, int Unroll, int Bytes>
+template <typename Fn, int MinSrcs, bool Few, int Steps, int Unroll, int Bytes>
 __device__ __forceinline__ void copyPacks(int& thread, int nThreads, uint64_t arg,${scalars} int nSrcs, void** srcs,
                                           int nDsts, void** dsts, int& done, int& left) {
-  ::reduceCopyPacks<Fn, typename Fn::EltType, Unroll, Bytes, 0, MinSrcs, MaxSrcs, 0, 1, many,
-                    (Steps & scaleAll ? many : Steps & scaleFirst)>(
+  if (left == 0) return;
+  constexpr int scaled = Steps & scaleAll ? many : Steps & scaleFirst;
+  ::reduceCopyPacks<Fn, typename Fn::EltType, Unroll, Bytes, 0, MinSrcs, Few || MinSrcs == 1 ? MinSrcs : many,
+                    0, 1, Few ? 2 : many, scaled>(
       nThreads, thread, arg,${passScalars} (Steps & divideResult) != 0, nSrcs, Pointers{srcs}, nDsts, Pointers{dsts}, done, left);
 }
 
-// Each way is a function of its own, so that the aligned one doesn't save the registers that the other needs.
-template <typename Fn, int MinSrcs, int MaxSrcs, int Steps, bool Aligned>
-__device__ __noinline__ void copyOneWay(${parameters}) {
+// Longer rounds need registers that each call would have to save. That pays only on sm_80, which reads over NVLink.
+#if __CUDA_ARCH__ == 800
+constexpr int packsInARound = COLL_UNROLL;
+#else
+constexpr int packsInARound = 4;
+#endif
+
+// A ring has aligned data and few pointers, and gets a function that needs few registers.
+template <typename Fn, int MinSrcs, int Steps, bool Few> __device__ __noinline__ void copyInRounds(${parameters}) {
   constexpr int size = sizeof(typename Fn::EltType);
-  // Longer rounds need registers that each call would have to save, which costs more than they gain.
-  constexpr int unroll = !Aligned ? (size == 8 ? 8 : 16) : MinSrcs == 1 ? COLL_UNROLL : 4;
   int done = 0, left = count * size;
   <#local packs = "thread, nThreads, arg,${passScalars} nSrcs, srcs, nDsts, dsts, done, left">
-  copyPacks<Fn, MinSrcs, MaxSrcs, Steps, unroll, Aligned ? 16 : size>(${packs});
-  if (Aligned && left != 0) copyPacks<Fn, MinSrcs, MaxSrcs, Steps, 1, 16>(${packs});
-  if (left != 0) copyPacks<Fn, MinSrcs, MaxSrcs, Steps, 1, size>(${packs});
+  if (Few || (steps & aligned)) {
+    copyPacks<Fn, MinSrcs, Few, Steps, packsInARound, 16>(${packs});
+    copyPacks<Fn, MinSrcs, Few, Steps, 1, 16>(${packs});
+  } else {
+    copyPacks<Fn, MinSrcs, Few, Steps, Few ? 1 : size == 8 ? 8 : 16, size>(${packs});
+  }
+  copyPacks<Fn, MinSrcs, Few, Steps, 1, size>(${packs});
 }
 
-// With two sources known to be there, the loads of both are in flight together.
-template <typename Fn, int MinSrcs, int MaxSrcs, int Steps> __device__ __forceinline__ void copyLoop(${parameters}) {
-  if (steps & aligned) copyOneWay<Fn, MinSrcs, MaxSrcs, Steps, true>(${arguments});
-  else copyOneWay<Fn, MinSrcs, MaxSrcs, Steps, false>(${arguments});
+// It takes one source, or two and more. With two known to be there, the loads of both are in flight together.
+template <typename Fn, int MinSrcs, int Steps> __device__ __forceinline__ void copyLoop(${parameters}) {
+  if ((steps & aligned) && nSrcs == MinSrcs && nDsts <= 2) copyInRounds<Fn, MinSrcs, Steps, true>(${arguments});
+  else copyInRounds<Fn, MinSrcs, Steps, false>(${arguments});
 }
 
 template <typename Fn, int MaxSrcs, int Loads, int Stores> __device__ __noinline__ void copyMulticast(${parameters}) {
@@ -115,8 +125,8 @@ template <typename Fn, int MaxSrcs, int Loads, int Stores> __device__ __noinline
 
 template <typename Fn, int Steps> __device__ __forceinline__ void copyWith(${parameters}) {
   if (steps & (loadMulticast | storeMulticast)) __trap();
-  if (nSrcs > 1) copyLoop<Fn, 2, many, Steps>(${arguments});
-  else copyLoop<Fn, 1, 1, Steps>(${arguments});
+  if (nSrcs > 1) copyLoop<Fn, 2, Steps>(${arguments});
+  else copyLoop<Fn, 1, Steps>(${arguments});
 }
 
 // The host asks a switch only for what it can reduce.
@@ -132,9 +142,9 @@ template <typename Fn> __device__ __forceinline__ void copyFromSwitch(std::true_
 template <typename Fn, typename Word> __device__ __forceinline__ void combineOnly(${parameters}) {
   using Multicast = std::integral_constant<bool, LoadMultimem_BigPackSize<Fn>::BigPackSize != 0>;
   if (steps & loadMulticast) copyFromSwitch<Fn>(Multicast(), ${arguments});
-  else if (nSrcs > 1) copyLoop<Fn, 2, many, 0>(${arguments});
+  else if (nSrcs > 1) copyLoop<Fn, 2, 0>(${arguments});
   else if (steps & storeMulticast) copyMulticast<FuncCopy<Word>, 1, 0, 1>(${arguments});
-  else copyLoop<FuncCopy<Word>, 1, 1, 0>(${arguments});
+  else copyLoop<FuncCopy<Word>, 1, 0>(${arguments});
 }
 
 template <typename Fn, bool Scales, bool Divides> constexpr __device__ bool takesOnlyTheseSteps() {
@@ -154,9 +164,9 @@ __device__ void ${f.symbol}(${parameters}) {
     static_assert(takesOnlyTheseSteps<${functor}, ${k._has("scales")?c}, ${k._has("divides")?c}>(), "the catalog's tags are wrong");
       <#if k._has("scales")>
         <#if switches.scalarForEachSource>
-    if (steps & scaleAll) return copyLoop<${functor}, 1, many, scaleAll>(${arguments});
+    if ((steps & scaleAll) && nSrcs > 1) return copyInRounds<${functor}, 2, scaleAll, false>(${arguments});
         </#if>
-    if (steps & scaleFirst) return copyWith<${functor}, scaleFirst>(${arguments});
+    if (steps & (scaleFirst | scaleAll)) return copyWith<${functor}, scaleFirst>(${arguments});
       <#elseif k._has("divides")>
     if (steps & divideResult) return copyWith<${functor}, divideResult>(${arguments});
       </#if>
