@@ -7,7 +7,9 @@
 <#assign algorithms = unit.kernels?filter(f -> f._rule != "copy")>
 // Each function here serves every reduction on every type of one size.
 #include "common.h"
-<@compact.sharedUnpack/>
+<#if switches.compact>
+  <@compact.sharedUnpack/>
+</#if>
 #include "common_kernel.h"
 
 namespace kernelgen {

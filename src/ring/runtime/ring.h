@@ -165,8 +165,9 @@ class Group {
 // Whether a back end ("any", "ring" or "mpi") was built and, for "ring", has a GPU.
 bool is_available(const std::string& backend = "any");
 
-// The group of all ranks. "any" tries "ring", then "mpi". If none starts, a strict call throws and
-// a lenient one gives a group of one rank. A back end that started is kept; a failure is not.
+// The group of all ranks. "any" tries "ring", then "mpi". If none starts, it throws, except that
+// a lenient call in a job of one rank gives a group of that rank. A back end that started is kept;
+// a failure is not.
 Group init(bool strict = false, const std::string& backend = "any");
 
 }  // namespace ring

@@ -1,5 +1,4 @@
 // Chooses and remembers back ends.
-#include <cstdio>
 #include <map>
 
 #include "ring_backend.h"
@@ -81,10 +80,10 @@ Group init(bool strict, const std::string& backend) {
     }
   }
   if (strict) throw std::runtime_error("ring: " + reasons);
-  // Ranks that each go on alone compute wrong totals, so that must not pass unseen.
+  // Ranks that each went on alone would compute wrong totals.
   if (const auto place = detail::launched_as(); place && place->size > 1) {
-    std::fprintf(stderr, "ring: warning: rank %d of %d goes on alone: %s\n", place->rank,
-                 place->size, reasons.c_str());
+    throw std::runtime_error("ring: " + std::to_string(place->size) +
+                             " ranks were launched, but " + reasons);
   }
   return Group(std::make_shared<SingleRank>());
 }

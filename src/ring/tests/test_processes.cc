@@ -129,10 +129,13 @@ void init_launched(const std::string& first) {
   const std::string winner = has_ring && first != "mpi" ? "ring" : "mpi";
   EXPECT(is_available() && is_available("mpi"));
   const bool fails = first == "ring" && !has_ring;
-  EXPECT(init(false, first).backend() == (fails ? "single" : winner));
-  if (!has_ring)
+  if (!fails) EXPECT(init(false, first).backend() == winner);
+  if (has_ring) {
+    EXPECT(init(false, "ring").backend() == "ring");
+  } else {
     expect_throws<std::runtime_error>("'ring' can't start", [] { init(true, "ring"); });
-  EXPECT(init(false, "ring").backend() == (has_ring ? "ring" : "single"));
+    expect_throws<std::runtime_error>("ranks were launched, but", [] { init(false, "ring"); });
+  }
   EXPECT(init(true, "any").backend() == winner);
   EXPECT(init(true, "mpi").size() == launched_as().value().size);
   check_typed_calls(init());
