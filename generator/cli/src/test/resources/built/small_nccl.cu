@@ -1,7 +1,7 @@
 // The shape of an NCCL library that ONLY_FUNCS cut down to one function.
 extern const char version[] = "NCCL version 2.30.7+cuda13.0";
 #ifdef RECORD
-extern const char mode[] = "kernelgen build: version 0.2.0, NCCL 2.30.7, missing error";
+extern const char mode[] = "kernelgen build: version " RECORD;
 extern const char only[] = "kernelgen build: only coll=SendRecv";
 #endif
 

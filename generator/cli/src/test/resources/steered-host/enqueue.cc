@@ -1,9 +1,35 @@
 #include "host.h"
 
+static ncclResult_t collTaskAppend(ncclComm*, ncclInfo*, ncclDevRedOpFull) {
+  queuedFor = "a kernel";
+  return ncclSuccess;
+}
+
+static ncclResult_t p2pTaskAppend(ncclComm*, ncclInfo*, ncclFunc_t, int) {
+  queuedFor = "a kernel";
+  return ncclSuccess;
+}
+
+// Copy engines take a call only if both of its buffers are in windows, and the settings ask for them.
+static ncclResult_t appendTask(ncclComm* comm, ncclInfo* info) {
+  if (ncclParamEnqueueRearchEnable()) return queuedFor = "a kernel", ncclSuccess;
+  if (info->coll == ncclFuncSend) return p2pTaskAppend(comm, info, ncclFuncSend, 1);
+  if (comm->nRanks == 1) return ncclSuccess;
+  ncclDevrWindow *from, *to;
+  ncclDevrFindWindow(comm, info->sendbuff, &from);
+  ncclDevrFindWindow(comm, info->recvbuff, &to);
+  bool copies = info->coll == ncclFuncAllGather || info->coll == ncclFuncAlltoAll;
+  if (wish.copyEngines && copies && from && to) return queuedFor = "copy engines", ncclSuccess;
+  if (info->coll == ncclFuncAlltoAll) return p2pTaskAppend(comm, info, ncclFuncSend, 1);
+  return collTaskAppend(comm, info, ncclDevRedOpFull());
+}
+
 ncclResult_t enqueue(ncclInfo* info) {
   ncclResult_t ret = ncclSuccess;
+  queuedFor = "nothing";
   ncclGroupDepth++;
   if ((ret = ArgsCheck(info)) != ncclSuccess) goto fail;
+  if ((ret = appendTask(info->comm, info)) != ncclSuccess) goto fail;
 exit:
   if (--ncclGroupDepth > 0 && ret != ncclSuccess) ncclGroupError = ret;
   return ret;
@@ -12,63 +38,18 @@ fail:
   goto exit;
 }
 
-#if NCCL_VERSION_CODE < 23100
-static ncclResult_t topoGetAlgoInfo(ncclComm*, ncclTaskColl* task, size_t, float** table, void*) {
-  float* times = (float*)table;
-  int best = -1;
-  for (int i = 0; i < NCCL_NUM_ALGORITHMS * NCCL_NUM_PROTOCOLS; i++) {
-    if (times[i] >= 0 && (best < 0 || times[i] < times[best])) best = i;
-  }
-  task->algorithm = best / NCCL_NUM_PROTOCOLS;
-  task->protocol = best % NCCL_NUM_PROTOCOLS;
-  return best < 0 ? ncclInternalError : ncclSuccess;
-}
-
-ncclResult_t chooseAlgorithm(ncclComm* comm, ncclTaskColl* task) {
-  float times[NCCL_NUM_ALGORITHMS][NCCL_NUM_PROTOCOLS];
-  for (int a = 0; a < NCCL_NUM_ALGORITHMS; a++) {
-    for (int p = 0; p < NCCL_NUM_PROTOCOLS; p++) times[a][p] = modelledTime(task, a, p);
-  }
-  if (wish.way == Wish::plugin) times[wish.algo][wish.proto] = 0;
-  NCCLCHECK(topoGetAlgoInfo(comm, task, 0, (float**)times, nullptr));
-  if (wish.way == Wish::policy) {
-    int channels;
-    NCCLCHECK(ncclNvlsRegResourcesQuery(comm, task, &channels));
-    if (channels <= MAXCHANNELS) task->algorithm = wish.algo, task->protocol = wish.proto;
-  }
-  return ncclSuccess;
-}
-#else
+#if NCCL_VERSION_CODE >= 23100
 struct Node { Node* next; ncclTuningResult_t result; };
 struct List { Node* head; };
 
-ncclResult_t ncclTuningComputeAllTunings(ncclTuningInput_t* input, List* list) {
-  ncclTaskColl task = {nullptr, input->func, input->redOp, {input->devRedOp}, input->datatype};
-  for (int a = 0; a < NCCL_NUM_ALGORITHMS; a++) {
-    for (int p = 0; p < NCCL_NUM_PROTOCOLS; p++) {
-      if (modelledTime(&task, a, p) < 0) continue;
-      Node* node = (Node*)malloc(sizeof(Node));
-      *node = {list->head, {modelledTime(&task, a, p), a, p, ncclSymkKernelId_Count}};
-      list->head = node;
-    }
+// The candidates are the symmetric kernel that is wished for, then an ordinary one.
+ncclResult_t ncclTuningComputeAllTunings(ncclTuningInput_t*, List* list) {
+  const int ids[] = {ncclSymkKernelId_Count, wish.symmetricId};
+  for (int id : ids) {
+    Node* node = (Node*)malloc(sizeof(Node));
+    *node = {list->head, {id}};
+    list->head = node;
   }
-  return ncclSuccess;
-}
-
-ncclResult_t chooseAlgorithm(ncclComm*, ncclTaskColl* task) {
-  ncclTuningInput_t input = {NCCL_TUNING_MASK_GENERAL_KERNELS, task->func, task->opHost, task->opDev.op, task->datatype};
-  List list = {};
-  NCCLCHECK(ncclTuningComputeAllTunings(&input, &list));
-  ncclTuningResult_t* best = nullptr;
-  for (Node* node = list.head; node != nullptr; node = node->next) {
-    ncclTuningResult_t* one = &node->result;
-    if (wish.way == Wish::plugin && one->algo == wish.algo && one->proto == wish.proto) one->timeUs = 0;
-    if (best == nullptr || one->timeUs < best->timeUs) best = one;
-  }
-  if (best == nullptr) return ncclInternalError;
-  bool forced = wish.way == Wish::policy && input.tuningMask >> (wish.algo * NCCL_NUM_PROTOCOLS + wish.proto) & 1;
-  task->algorithm = forced ? wish.algo : best->algo;
-  task->protocol = forced ? wish.proto : best->proto;
   return ncclSuccess;
 }
 #endif
@@ -86,10 +67,12 @@ ncclResult_t chooseSymmetric(ncclComm* comm, ncclTaskColl* task, bool* isSymmetr
   NCCLCHECK(ncclMakeSymmetricTaskList(comm, task, &symmetric, &ordinary));
   *isSymmetric = symmetric.only == task;
   bool consistent = ordinary == (*isSymmetric ? nullptr : task) && comm->planner.nTasksColl == !*isSymmetric;
+#if NCCL_VERSION_CODE >= 23100
+  ncclTuningInput_t input = {task->opHost == ncclAvg ? ncclDevSumPostDiv : task->opDev.op, task->datatype};
+  List list = {};
+  NCCLCHECK(ncclTuningComputeAllTunings(&input, &list));
+  consistent &= list.head->result.symKernelId == (*isSymmetric ? wish.symmetricId : ncclSymkKernelId_Count);
+#endif
   return consistent ? ncclSuccess : ncclInternalError;
 #endif
-}
-
-ncclResult_t groupBroadcasts(ncclComm* comm, ncclKernelPlan* plan) {
-  return ncclScheduleBcastTasksToPlan(comm, plan, nullptr);
 }

@@ -8,9 +8,14 @@
 
 #include "release.h"
 
+#ifdef __NVCC__
+#include <cuda/atomic>
+#include <cuda_runtime.h>
+#else
 // A kernel is only ever named here, never launched.
 #define __global__ __attribute__((weak))
 #define CUDART_VERSION 13000
+#endif
 struct ncclDevKernelArgs4K {};
 struct ncclSymDevArgs {};
 struct ncclSymkDevWorkArgs4K {};
@@ -26,10 +31,9 @@ enum ncclFunc_t {
   ncclFuncBroadcast, ncclFuncReduce, ncclFuncAllGather, ncclFuncReduceScatter, ncclFuncAllReduce, ncclFuncSendRecv,
   ncclFuncSend, ncclFuncRecv, ncclFuncAlltoAll, ncclFuncScatter, ncclFuncGather, ncclFuncAllGatherV, ncclNumFuncs
 };
-enum { NCCL_ALGO_UNDEF = -1, NCCL_ALGO_RING = 1, NCCL_ALGO_NVLS = 4, NCCL_NUM_ALGORITHMS = 7 };
+enum { NCCL_ALGO_RING = 1, NCCL_ALGO_NVLS = 4, NCCL_ALGO_NVLS_TREE, NCCL_NUM_ALGORITHMS = 7 };
 enum { NCCL_PROTO_LL, NCCL_PROTO_SIMPLE = 2, NCCL_NUM_PROTOCOLS };
 #define NCCL_NUM_FUNCTIONS 5
-#define NCCL_ALGO_PROTO_IGNORE -1
 #define MAXCHANNELS 2
 enum ncclSymKernelId { SYMMETRIC_IDS(ncclSymKernelId_) ncclSymKernelId_Count };
 enum ncclSymkKernelId { SYMMETRIC_IDS(ncclSymkKernelId_) ncclSymkKernelId_Count };
@@ -48,21 +52,27 @@ struct ncclTaskColl {
   ncclRedOp_t opHost;
   ncclDevRedOpFull opDev;
   ncclDataType_t datatype;
-  int algorithm, protocol, devFuncId;
+  int devFuncId;
 };
-struct ncclPeerInfo { int version; };
+struct ncclPeerInfo { int version, cudaCompCap; };
 struct ncclChannelPeer { struct { int hasSeen; } send[2], recv[2]; };
 struct ncclComm {
-  int rank, nRanks;
+  int rank, nRanks, cudaCompCap, nvlsSupport, nvlsChannels;
   struct { int nTasksColl; } planner;
   ncclComm* preconnectNext;
   uint64_t connectSend[2], connectRecv[2];
   struct { ncclChannelPeer* peers[2]; } channels[MAXCHANNELS];
   ncclResult_t asyncError;
 };
-struct ncclInfo { ncclFunc_t coll; ncclRedOp_t op; ncclDataType_t datatype; size_t count; ncclComm* comm; };
-struct ncclKernelPlan { int devFuncId; };
-struct ncclKernelPlanBudget;
+struct ncclInfo {
+  ncclFunc_t coll;
+  ncclRedOp_t op;
+  ncclDataType_t datatype;
+  size_t count;
+  ncclComm* comm;
+  void *sendbuff, *recvbuff;
+};
+struct ncclDevrWindow {};
 
 struct TaskQueue { ncclTaskColl* only; };
 inline void ncclIntruQueueConstruct(TaskQueue* queue) { queue->only = nullptr; }
@@ -74,35 +84,32 @@ inline ncclTaskColl* ncclIntruQueueDequeue(TaskQueue* queue) {
   return task;
 }
 
-struct ncclTuningInput_t { uint64_t tuningMask; ncclFunc_t func; ncclRedOp_t redOp; int devRedOp; ncclDataType_t datatype; };
-struct ncclTuningResult_t { float timeUs; int algo, proto, symKernelId; };
-#define NCCL_TUNING_RESULT_INIT {-1, NCCL_ALGO_UNDEF, -1, ncclSymkKernelId_Count}
-#define NCCL_TUNING_MASK_GENERAL_KERNELS ((1 << 21) - 1)
+struct ncclTuningInput_t { int devRedOp; ncclDataType_t datatype; };
+struct ncclTuningResult_t { int symKernelId; };
 
 // What the machine, the user's settings and a plugin would have NCCL choose.
 struct Wish {
-  enum Way { model, environment, plugin, policy } way;
   int algo, proto, symmetricId;
+  bool copyEngines, otherQueue;
 };
 extern Wish wish;
+// Where the last call went.
+extern const char* queuedFor;
 extern int ncclGroupDepth, peersVersion, sentVersion;
 extern ncclResult_t ncclGroupError;
 extern ncclComm* ncclGroupCommPreconnectHead;
 
 const char* ncclFuncToString(ncclFunc_t);
-const char* ncclAlgoToString(int);
-const char* ncclProtoToString(int);
+int ncclTypeSize(ncclDataType_t);
 int ncclDevFuncId(int coll, int devOp, int type, int algo, int proto);
-float modelledTime(ncclTaskColl*, int algo, int proto);
+int64_t ncclParamEnqueueRearchEnable();
 ncclResult_t ArgsCheck(ncclInfo*);
 ncclResult_t bootstrapAllGather(void* state, void* data, int size);
-ncclResult_t ncclNvlsRegResourcesQuery(ncclComm*, ncclTaskColl*, int* channels);
+ncclResult_t ncclNvlsInit(ncclComm*);
+ncclResult_t ncclDevrFindWindow(ncclComm*, const void* buffer, ncclDevrWindow**);
 ncclResult_t ncclSymPickKernel(ncclComm*, ncclFunc_t, int, ncclDataType_t, size_t, float*, ncclSymKernelId*, int*, int*);
 ncclResult_t ncclMakeSymmetricTaskList(ncclComm*, ncclTaskColl*, TaskQueue* symmetric, ncclTaskColl** ordinary);
-ncclResult_t ncclScheduleBcastTasksToPlan(ncclComm*, ncclKernelPlan*, ncclKernelPlanBudget*);
 
 ncclResult_t start(ncclComm*);
 ncclResult_t enqueue(ncclInfo*);
-ncclResult_t chooseAlgorithm(ncclComm*, ncclTaskColl*);
 ncclResult_t chooseSymmetric(ncclComm*, ncclTaskColl*, bool* isSymmetric);
-ncclResult_t groupBroadcasts(ncclComm*, ncclKernelPlan*);

@@ -2,6 +2,8 @@ package dev.kernelgen.cli;
 
 import static com.google.common.truth.Truth.assertThat;
 
+import dev.kernelgen.Kernelgen;
+import dev.kernelgen.Options;
 import dev.kernelgen.cli.support.Programs;
 import dev.kernelgen.cli.support.Run;
 import dev.kernelgen.cli.support.StandIn;
@@ -10,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -44,7 +47,7 @@ class AttachCmakeIT {
   @ParameterizedTest
   @ValueSource(strings = {"Unix Makefiles", "Ninja"})
   void rebuildsExactlyWhatChangedAndDetaches(String generator) throws IOException {
-    nccl.attach("--arch", "90").ok();
+    nccl.attach("--arch", "90", "--layout", "reference").ok();
     configure("-G", generator).ok();
     build().ok();
     assertThat(nccl.jvmStarts()).isEqualTo(1);
@@ -86,11 +89,44 @@ class AttachCmakeIT {
   }
 
   @Test
-  void thePackedLayoutGivesFp8MulticastItsFamilyTarget() throws IOException {
-    assertThat(nccl.attach("--arch", "100").ok().err())
-        .contains("warning: under cmake, empty on sm_100");
-    assertThat(nccl.attach("--arch", "100", "--build", "cmake", "--layout", "packed").ok().err())
+  void withNoSelectionOnlyTheKernelsThatWouldBeEmptyDifferFromNccls() throws IOException {
+    assertThat(nccl.attachWhole("--arch", "100").ok().warnings().toString())
         .doesNotContain("empty");
+
+    Run configured = configure("-G", "Ninja").ok();
+    build().ok();
+
+    assertThat(configured.err())
+        .contains(
+            "kernelgen: NCCL's own build would leave 10 kernels empty; this build compiles them for a"
+                + " target that gives them a body");
+    assertThat(configured.warnings().toString()).doesNotContain("empty");
+    Path sources = nccl.root.resolve("build/src/device/gensrc");
+    for (String catalog : List.of("device", "symmetric")) {
+      Path stock = nccl.home.resolve(catalog);
+      Kernelgen.generate(Options.defaults().catalog(catalog + "@2.30.7").build("cmake"), stock);
+      assertThat(Trees.digest(catalog.equals("device") ? sources : sources.resolve(catalog)))
+          .isEqualTo(Trees.digest(stock));
+    }
+    // These sources have a body only for a family's own target, and no others may get that target.
+    List<String> guarded =
+        Programs.run(sources.resolve("symmetric"), "sh", "-c", "grep -l FAMILY_SPECIFIC==1000 *.cu")
+            .ok()
+            .out()
+            .lines()
+            .toList();
+    assertThat(guarded).hasSize(10);
+    assertThat(
+            nccl.commands().stream()
+                .filter(line -> line.contains("code=sm_100f") && !line.contains("--generate-code"))
+                .map(line -> line.split(" ", -1)[0])
+                .toList())
+        .containsExactlyElementsIn(guarded);
+  }
+
+  @Test
+  void thePackedLayoutGivesFp8MulticastItsFamilyTarget() throws IOException {
+    assertThat(nccl.attach("--arch", "100").ok().err()).doesNotContain("empty");
     configure("-G", "Ninja").ok();
     build().ok();
 

@@ -4,9 +4,11 @@ import static com.google.common.truth.Truth.assertThat;
 import static org.junit.jupiter.api.Assertions.assertAll;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.kernelgen.Diagnostic;
 import dev.kernelgen.Kernelgen;
 import dev.kernelgen.KernelgenException;
 import dev.kernelgen.Options;
+import dev.kernelgen.Result;
 import dev.kernelgen.cli.support.Programs;
 import dev.kernelgen.cli.support.Trees;
 import java.io.IOException;
@@ -55,11 +57,12 @@ class AttachForksIT {
   void eachScriptIsKnownByWhatItWrites() throws IOException {
     script("device/symmetric", NONE.catalog("symmetric").nccl("2.29.7"));
 
-    String said = attach(NONE);
+    Result result = Kernelgen.attach(NONE, root);
 
+    String said = String.join("\n", result.messages());
     assertThat(said).contains("device 2.30.7");
     assertThat(said).contains("symmetric 2.29.7");
-    assertThat(said).doesNotContain("warning");
+    assertThat(warnings(result)).isEmpty();
   }
 
   @Test
@@ -72,7 +75,7 @@ class AttachForksIT {
     String advice = refusal(() -> attach(NONE));
     assertThat(advice).contains("extends: device@2.30.7");
     assertThat(advice).doesNotContain("--nccl");
-    assertThat(attach(own)).doesNotContain("warning");
+    assertThat(warnings(Kernelgen.attach(own, root))).isEmpty();
 
     String fingerprint =
         Programs.run(root, "sha256sum", "src/device/generate.py").ok().out().substring(0, 64);
@@ -91,7 +94,7 @@ class AttachForksIT {
     String advice = refusal(() -> attach(own));
     assertThat(advice).contains("not_installed");
     append(catalog, advice.replaceFirst("(?s).*'(fingerprint: \\w+)'.*", "$1\n"));
-    assertThat(attach(own)).doesNotContain("warning");
+    assertThat(warnings(Kernelgen.attach(own, root))).isEmpty();
 
     append(script, "# a new kernel\n");
     assertThat(refusal(this::build)).contains("is not the script that");
@@ -209,6 +212,12 @@ class AttachForksIT {
 
   private String attach(Options options) {
     return String.join("\n", Kernelgen.attach(options, root).messages());
+  }
+
+  private static List<Diagnostic> warnings(Result result) {
+    return result.diagnostics().stream()
+        .filter(one -> one.severity() != Diagnostic.Severity.NOTE)
+        .toList();
   }
 
   private void build() throws IOException {

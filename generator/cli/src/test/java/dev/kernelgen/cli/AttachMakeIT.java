@@ -77,7 +77,7 @@ class AttachMakeIT {
 
   @Test
   void followsOnlyFuncsAndTheArchitecturesWithNoClean() throws IOException {
-    nccl.attach("--arch", "90-real").ok();
+    nccl.attach("--arch", "90-real", "--layout", "reference").ok();
     nccl.make("ONLY_FUNCS=SendRecv").ok();
     assertThat(nccl.library()).doesNotContain("DEFINE_ncclDevFunc(Reduce");
     assertThat(nccl.commands().toString()).contains("code=sm_90 -c ");
@@ -88,7 +88,20 @@ class AttachMakeIT {
 
     Run run = nccl.make("NVCC_GENCODE=-gencode=arch=compute_120,code=sm_120").ok();
     assertThat(nccl.compiled()).contains("sym_kernels_host.cc");
-    assertThat(run.err()).contains("warning: no image on sm_120");
+    assertThat(run.warnings().toString()).contains("no image on sm_120");
+  }
+
+  @Test
+  void withNoSelectionEveryByteIsNccls() throws IOException {
+    nccl.attachWhole("--arch", "90").ok();
+
+    Run run = nccl.make().ok();
+
+    Path sources = nccl.root.resolve("build/obj/device/gensrc");
+    assertThat(Trees.digest(sources)).isEqualTo(Trees.ncclDigest("device", "2.30.7"));
+    assertThat(Trees.digest(sources.resolve("symmetric")))
+        .isEqualTo(Trees.ncclDigest("symmetric", "2.30.7"));
+    assertThat(run.err()).doesNotContain("NCCL's own build would leave");
   }
 
   @Test
@@ -160,7 +173,7 @@ class AttachMakeIT {
 
   @Test
   void aFailedGenerationStopsTheBuildAndIsTriedAgain() throws IOException {
-    nccl.attach().ok();
+    nccl.attach("--layout", "reference").ok();
     Trees.write(nccl.selection, "type=f33");
     assertThat(nccl.make().exits(2).err()).contains("only.txt:1: unknown type 'f33'");
     assertThat(nccl.make().exits(2).err()).contains("only.txt:1: unknown type 'f33'");

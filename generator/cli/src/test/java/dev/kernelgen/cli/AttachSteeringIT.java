@@ -38,6 +38,10 @@ class AttachSteeringIT {
         StandardOpenOption.APPEND);
   }
 
+  private Path options() {
+    return nccl.root.resolve(".kernelgen/options.properties");
+  }
+
   private List<String> steeredFiles() throws IOException {
     return nccl.commands().stream()
         .filter(command -> command.matches(".* -include \\S*/.kernelgen/steer.h .*"))
@@ -47,17 +51,16 @@ class AttachSteeringIT {
 
   @Test
   void aSecondAttachSaysWhatItTakesAway() {
-    nccl.attach("--missing", "fallback", "--only", "coll=Reduce red=max", "--jobs", 2).ok();
+    nccl.attach("--missing", "error", "--only", "coll=Reduce red=max", "--jobs", 2).ok();
     String said = nccl.attach("--jobs", 4).ok().err();
-    assertThat(said).contains("no longer has --only 'coll=Reduce red=max' --missing fallback\n");
-    assertThat(said).contains("a call outside the selection will return an error");
+    assertThat(said).contains("no longer has --only 'coll=Reduce red=max' --missing error\n");
     assertThat(nccl.attach("--jobs", 2).ok().err()).doesNotContain("no longer");
     assertThat(nccl.attach("--only-file", "/dev/null").exits(2).err()).contains("must be a file");
   }
 
   @Test
   void onlyFuncsCannotEmptyASteeredLibrary() throws IOException {
-    nccl.attach("--except", "coll=AllReduce").ok();
+    nccl.attach("--except", "coll=AllReduce", "--missing", "error").ok();
     assertThat(nccl.make("ONLY_FUNCS=Broadcast * *").exits(2).err()).contains("keeps nothing");
   }
 
@@ -66,18 +69,37 @@ class AttachSteeringIT {
     nccl.attach().ok();
     nccl.make().ok();
     assertThat(steeredFiles()).containsExactly("enqueue.cc", "init.cc");
-    assertThat(nccl.library()).contains("NCCL 2.30.7, missing error\"");
+    assertThat(nccl.library()).contains("NCCL 2.30.7, missing fallback\"");
+    assertThat(nccl.library()).contains("void kernelgenShared_AllReduce_4_TREE_LL128() {");
+    assertThat(Files.readAllLines(options()))
+        .containsAtLeast("missing.0=fallback", "layout.0=packed");
 
-    nccl.attach("--missing", "fallback", "--preset", "Inference").ok();
+    nccl.attach("--missing", "error", "--preset", "Inference").ok();
     nccl.make().ok();
     assertThat(steeredFiles()).isEmpty();
-    assertThat(nccl.library()).contains("missing fallback, preset inference\"");
+    assertThat(nccl.library()).contains("missing error, preset inference\"");
 
     nccl.attach("--missing", "stop").ok();
     nccl.make().ok();
     assertThat(steeredFiles()).containsExactly("init.cc");
     assertThat(nccl.library()).contains("missing stop\"");
-    assertThat(nccl.library()).doesNotContain("functionIsBuilt");
+    assertThat(nccl.library()).doesNotContain("callIsServed");
+  }
+
+  @Test
+  void aStoredAttachmentKeepsTheDefaultsThatItWasMadeWith() throws IOException {
+    nccl.attach().ok();
+    // Earlier releases stored this mode, and no layout.
+    Trees.edit(options(), "missing.0=fallback\n", "missing.0=error\n");
+    Trees.edit(options(), "layout.0=packed\n", "");
+    String stored = Files.readString(options());
+
+    Programs.kernelgen(nccl.home, "attach", nccl.root).ok();
+    nccl.make().ok();
+
+    assertThat(Files.readString(options())).isEqualTo(stored);
+    assertThat(nccl.library()).contains("NCCL 2.30.7, missing error\"");
+    assertThat(nccl.compiled()).contains("all_reduce_sum_f32.cu");
   }
 
   @Test
@@ -99,7 +121,7 @@ class AttachSteeringIT {
     assertThat(nccl.attach("--missing", "fallback").exits(2).err()).contains(cause);
 
     Run byDefault = nccl.attach().ok();
-    assertThat(byDefault.err()).containsMatch("warning: .*" + cause + ".* will stop the process");
+    assertThat(byDefault.warnings().toString()).containsMatch(cause + ".* will stop the process");
     nccl.commands();
     nccl.make().ok();
     assertThat(steeredFiles()).isEmpty();

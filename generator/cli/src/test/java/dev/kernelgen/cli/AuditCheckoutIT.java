@@ -36,7 +36,7 @@ class AuditCheckoutIT {
     assertThat(audit(nccl)).contains("did not use them: it compiled for sm_80");
     Trees.write(nccl.selection, "coll=SendRecv\n");
     assertThat(audit(nccl)).contains("only.txt changed since");
-    nccl.attach("--arch", "90", "--layout", "packed").ok();
+    nccl.attach("--arch", "90", "--layout", "reference").ok();
     assertThat(audit(nccl)).contains("the options have changed since");
     Trees.write(nccl.root.resolve("old/CMakeCache.txt"), "CMAKE_PROJECT_NAME:STATIC=NCCL\n");
     assertThat(audit(nccl)).contains("old does not use them");

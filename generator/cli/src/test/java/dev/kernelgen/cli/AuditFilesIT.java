@@ -31,6 +31,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The audit of files that nvcc really built. */
 class AuditFilesIT {
+  private static final String SMALL_NCCL =
+      "nvcc -shared -Xcompiler -fPIC -rdc=true -arch=sm_80 src/small_nccl.cu -o ";
+
   @TempDir static Path home;
 
   @BeforeAll
@@ -184,8 +187,8 @@ class AuditFilesIT {
 
   @Test
   void ncclIsJudgedByItsCatalogItsTableAndItsRecord() throws IOException {
-    String nvcc = "nvcc -shared -Xcompiler -fPIC -rdc=true -arch=sm_80 src/small_nccl.cu -o ";
-    sh(nvcc + "filtered.so && " + nvcc + "recorded.so -DRECORD");
+    sh(SMALL_NCCL + "filtered.so");
+    record("recorded.so", "0.2.0", "error");
     JsonNode filtered = audit("filtered.so", "80,90");
     assertThat(verdicts(filtered, 80))
         .containsAtLeast(
@@ -203,6 +206,26 @@ class AuditFilesIT {
     assertThat(verdicts(recorded, 80))
         .containsEntry("ncclDevFunc_AllReduce_Sum_f32_RING_LL", "dropped");
     assertThat(recorded.get("faults")).isEmpty();
+  }
+
+  @Test
+  void onlyALibraryOfTheFirstReleasesMayFallBackWithoutSharedFunctions() throws IOException {
+    String function = "ncclDevFunc_AllReduce_Sum_f32_TREE_SIMPLE";
+    JsonNode steered = audit(record("steered.so", "0.1.0", "fallback"), "80");
+    assertThat(verdicts(steered, 80)).containsEntry(function, "fallback");
+    assertThat(steered.get("faults")).isEmpty();
+
+    JsonNode broken = audit(record("broken.so", "0.2.0", "fallback"), "80");
+    assertThat(verdicts(broken, 80)).containsEntry(function, "absent!");
+  }
+
+  /** Builds a library that says which kernelgen made it, and in which mode. */
+  private static String record(String file, String version, String mode) throws IOException {
+    Trees.write(
+        home.resolve("record.h"),
+        "#define RECORD \"" + version + ", NCCL 2.30.7, missing " + mode + "\"\n");
+    sh(SMALL_NCCL + file + " -include record.h");
+    return file;
   }
 
   @Test

@@ -13,16 +13,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The short cuts in a packed device unit, judged by what nvcc then reads and makes. */
+/** The hints in a packed device unit, judged by what nvcc then makes. */
 class CompactCodeIT {
   private static final Options PACKED =
       Options.defaults()
           .catalog("device@2.30.7")
           .layout("packed")
           .only("coll=AllReduce red=sum type=f32 algo=NVLS");
-
-  private static final String COMPILE_AND_LIST =
-      "nvcc -I. -arch=sm_90 -rdc=true -c gen/all_reduce_*.cu -o unit.o && nm unit.o";
 
   @TempDir Path directory;
 
@@ -51,36 +48,16 @@ class CompactCodeIT {
   }
 
   @Test
-  void onlyTheDevicePassReadsDeviceCode() throws IOException {
-    Trees.edit(
-        directory.resolve("device.h"),
-        "#pragma once",
-        """
-        #pragma once
-        #if defined(__CUDACC__) && !defined(__CUDA_ARCH__)
-        #error the host's pass read device code
-        #endif
-        """);
-    Options launched = PACKED.only("coll=AllReduce red=sum type=f32 algo=RING proto=LL");
-
-    Kernelgen.generate(launched, directory.resolve("gen"));
-    assertThat(Programs.run(directory, "sh", "-c", COMPILE_AND_LIST).ok().out())
-        .containsMatch(" T _Z\\d+ncclDevKernel_AllReduce_Sum_f32_RING_LL");
-
-    Kernelgen.generate(launched.set("compact=off"), directory.resolve("gen"));
-    assertThat(Programs.run(directory, "sh", "-c", COMPILE_AND_LIST + " || true").err())
-        .contains("the host's pass read device code");
-  }
-
-  @Test
-  void withoutTheShortCutsAForksHeaderMayDefineADeviceVariable() throws IOException {
+  void aForksHeaderMayDefineADeviceVariable() throws IOException {
     Trees.edit(
         directory.resolve("device.h"),
         "#pragma once",
         "#pragma once\ninline __device__ int forkCounter;");
     // This unit has device functions alone, and no kernel for the host to launch.
-    Kernelgen.generate(PACKED.set("compact=off"), directory.resolve("gen"));
-    String compile = "! grep DEFINE_ncclDevKernel gen/all_reduce_*.cu && " + COMPILE_AND_LIST;
+    Kernelgen.generate(PACKED, directory.resolve("gen"));
+    String compile =
+        "! grep DEFINE_ncclDevKernel gen/all_reduce_*.cu"
+            + " && nvcc -I. -arch=sm_90 -rdc=true -c gen/all_reduce_*.cu -o unit.o && nm unit.o";
     assertThat(Programs.run(directory, "sh", "-c", compile).ok().out()).contains("forkCounter");
   }
 

@@ -165,7 +165,7 @@ class DispatchIT {
             "--only",
             "coll=Reduce red=prod type=f32,f8e4m3")
         .ok();
-    // A unit with no launcher shows the host's pass no header at all, and must still link.
+    // A unit with no launcher has no code for the host, and must still link.
     assertThat(Files.readString(directory.resolve("gen/reduce_part0.cu")))
         .doesNotContain("DEFINE_ncclDevKernel");
 

@@ -44,7 +44,8 @@ class JarIT {
     Run run = Programs.run(directory, turkish, "sh", launcher, "generate", "out").ok();
 
     assertThat(run.out()).isEmpty();
-    assertThat(run.err()).doesNotContain("WARNING");
+    // The JVM starts its own warnings like this.
+    assertThat(run.err()).doesNotContainMatch("(?m)^WARNING: ");
     assertThat(Trees.digest(directory.resolve("out")))
         .isEqualTo(Trees.ncclDigest("symmetric", "2.27.3"));
   }

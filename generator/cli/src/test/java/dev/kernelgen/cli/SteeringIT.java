@@ -3,6 +3,7 @@ package dev.kernelgen.cli;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
+import dev.kernelgen.Kernelgen;
 import dev.kernelgen.Options;
 import dev.kernelgen.cli.support.Run;
 import dev.kernelgen.cli.support.SteeredHost;
@@ -13,10 +14,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The generated steering, compiled into a small host program that tries every call every way. */
 class SteeringIT {
@@ -35,6 +39,9 @@ class SteeringIT {
           "Broadcast",
           "AllGatherV");
   private static final String REFUSED = "error 5";
+  private static final int LARGE = 1 << 20;
+  private static final Options HOPPER =
+      Options.defaults().missing("fallback").layout("packed").arch("90").cuda("13.0");
 
   private static final Map<String, SteeredHost> BUILT = new HashMap<>();
 
@@ -56,40 +63,49 @@ class SteeringIT {
   }
 
   @ParameterizedTest
-  @CsvSource({
-    "2.27.3,fallback",
-    "2.28.9,error",
-    "2.30.7,fallback",
-    "2.30.7,error",
-    "2.31.2,fallback"
-  })
-  void noCallReachesAKernelThatWasNotBuilt(String release, String mode) throws IOException {
-    SteeredHost host = host(release, mode);
+  @CsvSource({"2.27.3,fallback", "2.28.9,error", "2.30.7,fallback", "2.30.7,error", "2.31.2,error"})
+  void noSettingLeavesACallWithoutItsKernel(String release, String mode) throws IOException {
+    List<String> lines =
+        sweep(host(release, mode), call -> mode.equals("error") && !SELECTED.contains(call));
+    assertThat(lines.size()).isGreaterThan(1200);
+    assertThat(String.join("\n", lines)).contains("AllReduce sum f32 | NVLS SIMPLE | function");
+  }
+
+  @Test
+  void aBuildForOlderGpusTurnsNvlsOff() throws IOException {
+    SteeredHost ampere = built("ampere", "2.30.7", HOPPER.arch("80").preset("minimal"));
+    String number = ampere.run("start", 23007, 90).out().split(" ", -1)[0];
+    assertThat(ampere.run("start", number, 90).out()).isEqualTo(number + " 0 plain\n");
+
+    List<String> lines = sweep(ampere, call -> call.contains(" f8"));
+    assertThat(lines.size()).isGreaterThan(1000);
+    assertThat(String.join("\n", lines)).doesNotContain("NVLS");
+  }
+
+  /** Checks that each call that is not refused gets code for the very kernel that NCCL wants. */
+  private static List<String> sweep(SteeredHost host, Predicate<String> isRefused)
+      throws IOException {
     Map<Integer, String> slots = host.deviceSlots();
+    Set<String> defined = host.definedFunctions();
     String symmetricCode = host.symmetricCode();
-    List<String> lines = host.run("calls").ok().out().lines().toList();
-    assertThat(lines.size()).isGreaterThan(3500);
+    List<String> lines = host.run("calls", 8).ok().out().lines().toList();
     for (String line : lines) {
       String[] parts = line.split(" \\| ", -1);
-      String[] wish = parts[1].split(" ", -1);
       String call = parts[0];
+      String[] wish = parts[1].split(" ", -1);
       String result = parts[2];
-      if (mode.equals("error") && !SELECTED.contains(call)) {
+      if (isRefused.test(call)) {
         assertWithMessage(line).that(result).isEqualTo(REFUSED);
-      } else if (wish[0].equals("window") && symmetricCode.contains(symmetricName(call, wish[1]))) {
+      } else if (wish.length > 2 && symmetricCode.contains(symmetricName(call, wish[2]))) {
         assertWithMessage(line).that(result).isEqualTo("symmetric");
-      } else if (!wish[0].equals("window")
-          && !slots.get(Integer.valueOf(wish[1])).equals("kernelgenStop")) {
-        assertWithMessage(line).that(result).isEqualTo("function " + wish[1]);
-      } else if (wish[0].equals("environment") && !call.equals("SendRecv")) {
-        assertWithMessage(line).that(result).isEqualTo(REFUSED);
       } else {
         assertWithMessage(line).that(result).startsWith("function ");
-        assertWithMessage(line)
-            .that(slots.get(Integer.valueOf(result.substring("function ".length()))))
-            .containsMatch(functionPattern(call));
+        String function = slots.get(Integer.valueOf(result.substring("function ".length())));
+        assertWithMessage(line).that(function).matches(functionPattern(call, wish[0], wish[1]));
+        assertWithMessage(line).that(function).isIn(defined);
       }
     }
+    return lines;
   }
 
   /** The start of the definition of the symmetric kernel for a call. */
@@ -97,11 +113,12 @@ class SteeringIT {
     return "DevKernel_" + id + call.replaceFirst("^\\w+", "").replace(' ', '_') + "(";
   }
 
-  /** The names of the ordinary functions that compute a call. */
-  private static String functionPattern(String call) {
+  /** The names of the typed and the shared function that compute a call in one way. */
+  private static String functionPattern(String call, String algo, String proto) {
     String[] words = call.split(" ", -1);
+    String way = algo + "_" + proto;
     if (words.length == 1) {
-      return "^ncclDevFunc_" + call + "(_|$)";
+      return "ncclDevFunc_" + call + (call.equals("SendRecv") ? "" : "_" + way);
     }
     String reduction =
         switch (words[1]) {
@@ -109,35 +126,73 @@ class SteeringIT {
           case "avg" -> words[2].matches("[iu].*") ? "sumpostdiv" : "premulsum";
           default -> words[1];
         };
+    boolean signMatters = reduction.equals("minmax") && algo.startsWith("NVLS");
     return String.format(
         Locale.ROOT,
-        "(?i)^ncclDevFunc_%s_%s_%s_",
+        "(?i)ncclDevFunc_%1$s_%2$s_%3$s_%5$s|kernelgenShared_%1$s_%4$d_%5$s",
         words[0],
         reduction,
-        words[2].replaceFirst("^i", "u"));
+        signMatters ? words[2] : words[2].replaceFirst("^i", "u"),
+        Integer.parseInt(words[2].replaceFirst("\\D+(\\d+).*", "$1")) / 8,
+        way);
   }
 
   @Test
-  void logsEachFallbackOnceWithASelectorThatMakesItFast() throws IOException {
+  void logsEachLargeSharedCallOnceWithASelectorThatMakesItFaster() throws IOException {
     SteeredHost host = host("2.30.7", "fallback");
-    List<String> log =
-        host.run("calls").ok().err().lines().filter(line -> line.contains("fast")).toList();
+    assertThat(advice(host, LARGE - 1).toString()).doesNotContain("shared function");
+    List<String> log = advice(host, LARGE);
     assertThat(log).containsNoDuplicates();
     assertThat(log)
         .containsAtLeast(
-            "WARN kernelgen: 'coll=AllReduce red=prod type=i32' is not in this build, so it runs on a general kernel; add it to the selection to make it fast",
-            "INFO kernelgen: 'coll=ReduceScatter red=sum type=f16 algo=RING proto=SIMPLE' is not in this build, so another algorithm runs; add it to the selection to make it fast",
+            "WARN kernelgen: 'coll=AllReduce red=prod type=i32' is not in this build's selection, so it runs as a shared function; add it to the selection to make it faster",
             "INFO kernelgen: 'coll=ReduceScatter red=sum type=f16 algo=LL' is not in this build, so another algorithm runs; add it to the selection to make it fast");
-    assertThat(String.join("\n", log)).doesNotContain("coll=AllReduce red=sum type=f32");
+    String all = String.join("\n", log);
+    assertThat(all).doesNotContain("coll=AllReduce red=sum type=f32");
+    // Its selector names some algorithms, and so leaves the others shared on purpose.
+    assertThat(all).doesNotContain("'coll=ReduceScatter red=sum type=f16'");
+    assertThat(all).doesNotContain("'coll=AllGather'");
     // NCCL has no such kernel, so no selector would help.
-    assertThat(String.join("\n", log)).doesNotContain("coll=AllReduce red=avg type=f16 algo=");
+    assertThat(all).doesNotContain("coll=AllReduce red=avg type=f16 algo=");
 
-    Path wanted = directory.resolve("wanted.txt");
-    Files.write(wanted, log.stream().map(line -> line.split("'", -1)[1]).toList());
-    SteeredHost again =
-        built("again", "2.30.7", Options.defaults().onlyFile(wanted).missing("fallback"));
-    String left = again.run("calls").ok().err();
-    log.forEach(line -> assertThat(left).doesNotContain(line));
+    Path saved =
+        Files.write(
+            directory.resolve("nccl.log"),
+            log.stream().map(line -> "node:7:7 [0] NCCL " + line).toList());
+    String selection = Kernelgen.select(Options.defaults(), List.of(saved)).output();
+    Path wanted = Files.writeString(directory.resolve("wanted.txt"), selection);
+    SteeredHost again = built("again", "2.30.7", SELECTION.onlyFile(wanted).missing("fallback"));
+    assertThat(advice(again, LARGE)).isEmpty();
+  }
+
+  private static List<String> advice(SteeredHost host, int bytes) {
+    return host.run("calls", bytes)
+        .ok()
+        .err()
+        .lines()
+        .filter(line -> line.contains("make it fast"))
+        .toList();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"2.28.9", "2.30.7", "2.31.2"})
+  void anUnselectedCallRunsOnlyIfCopyEnginesTakeIt(String release) throws IOException {
+    Run run = host(release, "error").run("windows").ok();
+    String forEachCollective =
+        """
+        with copy engines: result 0, queued for copy engines
+        outside windows: result 5, queued for nothing
+        without copy engines: result 5, queued for nothing
+        """;
+    assertThat(run.out())
+        .isEqualTo(
+            forEachCollective.repeat(2)
+                + "a reduction: result 5, queued for nothing\n"
+                + (release.equals("2.31.2")
+                    ? "past the hooks: result 5, queued for nothing\n"
+                    : ""));
+    assertThat(run.err().lines().limit(4).map(line -> line.split("'", -1)[1]).toList())
+        .containsExactly("coll=AllGather", "coll=AllGather", "coll=SendRecv", "coll=SendRecv");
   }
 
   @Test
@@ -159,27 +214,30 @@ class SteeringIT {
   void ranksStartOnlyIfTheyHaveTheSameKernels() throws IOException {
     SteeredHost ours = host("2.30.7", "error");
     SteeredHost other = host("2.30.7", "fallback");
-    SteeredHost complete = built("complete", "2.30.7", Options.defaults().missing("fallback"));
-    Run withStock = ours.run("start", "23007").ok();
+    Run withStock = ours.run("start", 23007, 90).ok();
     String number = withStock.out().split(" ", -1)[0];
-    assertThat(withStock.out()).matches("-\\d+ 5\n");
+    assertThat(withStock.out()).matches("-\\d+ 5 plain\n");
     assertThat(withStock.err())
         .contains("ranks 0 and 1 have NCCL libraries with different kernels");
     assertThat(withStock.err()).containsMatch("build: version \\S+, NCCL 2.30.7, missing error\n");
     assertThat(withStock.err()).contains("kernelgen build: only coll=Broadcast proto=SIMPLE\n");
 
-    assertThat(ours.run("start", number).out()).isEqualTo(number + " 0\n");
-    assertThat(other.run("start", number).out()).endsWith(" 5\n");
-    assertThat(complete.run("start", number).out()).isEqualTo("23007 5\n");
-    assertThat(complete.run("start", "23007").out()).isEqualTo("23007 0\n");
+    assertThat(ours.run("start", number, 90).out()).isEqualTo(number + " 0 nvls\n");
+    assertThat(other.run("start", number, 90).out()).endsWith(" 5 plain\n");
   }
 
   @Test
-  void aKernelThatTheArchitecturesLeaveOutCountsAsADifference() throws IOException {
-    SteeredHost hopper =
-        built(
-            "hopper", "2.30.7", Options.defaults().missing("fallback").layout("packed").arch("90"));
-    assertThat(hopper.run("start", "23007").out()).matches("-\\d+ 5\n");
+  void aLibraryJoinsStockRanksOnTheGpusForWhichItHasEverySymmetricKernel() throws IOException {
+    SteeredHost whole = built("whole", "2.30.7", HOPPER.preset("training").preset("symmetric"));
+    assertThat(whole.run("start", 23007, 90).out()).isEqualTo("23007 0 nvls\n");
+    assertThat(whole.run("start", 23007, 100).out()).matches("-\\d+ 5 plain\n");
+
+    SteeredHost minimal = built("minimal", "2.30.7", HOPPER.preset("minimal"));
+    String refused = minimal.run("start", 23007, 90).out();
+    assertThat(refused).matches("-\\d+ 5 plain\n");
+    assertThat(whole.run("start", refused.split(" ", -1)[0], 90).out())
+        .isEqualTo("23007 5 plain\n");
+    assertThat(sweep(minimal, call -> false).size()).isGreaterThan(1200);
   }
 
   @Test

@@ -40,7 +40,9 @@ class RingLibraryIT {
     Programs.require("cmake", "make", "c++");
     String said = sh(directory, "cmake -B build " + configure).ok().out();
     Run built = sh(directory, "cmake --build build -j " + JOBS + " --target " + target).ok();
-    assertThat(built.err()).doesNotContain("warning");
+    // GCC, nvcc, the linker and Make write the severity after a place, and CMake starts a line with
+    // it.
+    assertThat(built.err()).doesNotContainMatch("(?m): warning\\b|^CMake Warning");
     return said;
   }
 

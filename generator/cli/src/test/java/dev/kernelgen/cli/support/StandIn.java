@@ -62,17 +62,15 @@ public final class StandIn {
         .setExecutable(true);
   }
 
+  /** Attaches with the selection in {@link #selection}. */
   public Run attach(Object... options) {
+    return attachWhole(
+        Stream.concat(Stream.of("--only-file", selection), Stream.of(options)).toArray());
+  }
+
+  public Run attachWhole(Object... options) {
     Stream<Object> fixed =
-        Stream.of(
-            "attach",
-            root,
-            "--catalog",
-            deviceCatalog,
-            "--catalog",
-            symmetricCatalog,
-            "--only-file",
-            selection);
+        Stream.of("attach", root, "--catalog", deviceCatalog, "--catalog", symmetricCatalog);
     return Programs.kernelgen(home, Stream.concat(fixed, Stream.of(options)).toArray());
   }
 

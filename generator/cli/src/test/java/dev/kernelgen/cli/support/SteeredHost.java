@@ -2,6 +2,7 @@ package dev.kernelgen.cli.support;
 
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.kernelgen.Kernelgen;
 import dev.kernelgen.Options;
@@ -12,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -108,14 +110,27 @@ public record SteeredHost(Path directory, String release) {
 
   /** What the GPU would run for each function id: its first entry in the device's table. */
   public Map<Integer, String> deviceSlots() throws IOException {
-    return find("/\\* *(\\d+)\\*/ (\\w+),", directory.resolve("device/device_table.cu"))
+    return find("/\\* *(\\d+)\\*/ (\\w+)", directory.resolve("device/device_table.cu"))
         .collect(toMap(m -> Integer.valueOf(m.group(1)), m -> m.group(2), (first, other) -> first));
+  }
+
+  /** The device functions that a unit defines. */
+  public Set<String> definedFunctions() throws IOException {
+    return Pattern.compile("DEFINE_ncclDevFunc\\((\\w+),|__device__ void (\\w+)\\(\\) \\{")
+        .matcher(units("device"))
+        .results()
+        .map(found -> found.group(1) == null ? found.group(2) : "ncclDevFunc_" + found.group(1))
+        .collect(toSet());
   }
 
   /** The sources of the symmetric kernels that have a body. */
   public String symmetricCode() throws IOException {
+    return units("symmetric");
+  }
+
+  private String units(String catalog) throws IOException {
     StringBuilder code = new StringBuilder();
-    try (Stream<Path> files = Files.list(directory.resolve("symmetric"))) {
+    try (Stream<Path> files = Files.list(directory.resolve(catalog))) {
       for (Path file : files.toList()) {
         if (file.toString().endsWith(".cu") && !file.endsWith("dropped.cu")) {
           code.append(Files.readString(file));

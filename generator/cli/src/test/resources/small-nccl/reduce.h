@@ -1,0 +1,2 @@
+#include "primitives.h"
+COLLECTIVE(ncclFuncReduce, runRing)
