@@ -5,12 +5,12 @@
 #include <type_traits>
 
 #ifdef __NVCC__
-#include <cuda_runtime.h>
-#endif
-#ifdef __CUDACC__
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 #include <cuda_fp8.h>
+#include <cuda_runtime.h>
+#endif
+#ifdef __CUDACC__
 // Some toolkits' libcu++ defines __device__ variables, which both of nvcc's passes must see.
 #include <cuda/atomic>
 constexpr bool polling = false;
@@ -44,7 +44,7 @@ enum Type { i8, u8, i32, u32, i64, u64, f16, f32, f64, bf16, f8e4m3, f8e5m2 };
 // The kinds of copy that algorithms ask for, with reduceCopy's arguments: how many sources are multicast, the
 // fewest and the most sources, the same for the targets, and how many sources are scaled.
 #define SHAPES(X) \
-  X(forward, 0, 1, 1, 0, 1, 2, 0) \
+  X(forward, 0, 1, 1, 0, 1, 3, 0) \
   X(scaleAndSend, 0, 1, 1, 0, 1, 1, 1) \
   X(combine, 0, 2, 4, 0, 1, 3, 0) \
   X(scaleAndCombine, 0, 1, 3, 0, 0, 2, 1) \

@@ -47,19 +47,19 @@ static void expect(const Row& row, const Limits& limits, const Work& work, uint6
 
 enum Offset { none, lastSource, lastTarget };
 
-static bool isRight(const Row& row, const Limits& limits, bool full, Offset offset, int bytes) {
+static bool isRight(const Row& row, const Limits& limits, int nSrcs, int nDsts, Offset offset, int bytes) {
   static uint64_t arg = 0x0123456789abcd45;
   Work work = {limits.shape, arg, {arg, arg + 2, arg + 4, arg + 6}};
-  work.argIsPointer = row.op == preMulSum && full;
+  work.argIsPointer = row.op == preMulSum && rand() % 2;
   if (work.argIsPointer) work.arg = uintptr_t(&arg);
-  work.divides = bytes > 8;
-  work.givesFunctions = limits.shape == scaleAndCombine && offset != lastTarget;
+  work.divides = rand() % 2;
+  work.givesFunctions = limits.shape == scaleAndCombine && rand() % 2;
   work.nThreads = 2 * WARP_SIZE;
-  work.nSrcs = full && row.op != noOp ? limits.maxSrcs : limits.minSrcs;
-  work.nDsts = full ? limits.maxDsts : max(limits.minDsts, offset == none);
+  work.nSrcs = nSrcs;
+  work.nDsts = nDsts;
   work.count = bytes / sizeOf(row);
-  for (int s = 0; s < work.nSrcs; s++) work.srcs[s] = sources[s] + (offset == lastSource && s == work.nSrcs - 1) * sizeOf(row);
-  for (int d = 0; d < work.nDsts; d++) work.dsts[d] = targets[d] + (offset == lastTarget && d == work.nDsts - 1) * sizeOf(row);
+  for (int s = 0; s < nSrcs; s++) work.srcs[s] = sources[s] + (offset == lastSource && s == nSrcs - 1) * sizeOf(row);
+  for (int d = 0; d < nDsts; d++) work.dsts[d] = targets[d] + (offset == lastTarget && d == nDsts - 1) * sizeOf(row);
   memset(targets, 0, sizeof targets);
   memset(expected, 0, sizeof expected);
   expect(row, limits, work, arg);
@@ -77,14 +77,18 @@ static bool isRight(const Row& row, const Limits& limits, bool full, Offset offs
 }
 
 static bool isRight(const Row& row, const Limits& limits) {
+  // The short ones leave a warp idle.
+  const int lengths[] = {8, 72, most};
   bool right = true;
-  for (bool full : {false, true}) {
-    for (int bytes : {8, most}) {
-      right &= isRight(row, limits, full, none, bytes);
-      if (row.proto == NCCL_PROTO_SIMPLE) right &= isRight(row, limits, full, full ? lastSource : lastTarget, bytes);
+  for (int nSrcs = limits.minSrcs; nSrcs <= (row.op == noOp ? limits.minSrcs : limits.maxSrcs); nSrcs++) {
+    for (int nDsts = limits.minDsts; nDsts <= limits.maxDsts; nDsts++) {
+      for (Offset offset : {none, lastSource, lastTarget}) {
+        if (offset != none && row.proto != NCCL_PROTO_SIMPLE) continue;
+        right &= isRight(row, limits, nSrcs, nDsts, offset, lengths[rand() % 3]);
+      }
     }
   }
-  return right && (row.proto != NCCL_PROTO_SIMPLE || isRight(row, limits, true, lastTarget, 72));
+  return right;
 }
 
 static void check(const Row& row) {

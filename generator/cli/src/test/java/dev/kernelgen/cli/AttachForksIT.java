@@ -159,7 +159,7 @@ class AttachForksIT {
 
   @Test
   void anEditedOptionTakesEffectOrIsRefused() throws IOException {
-    attach(NONE.only("coll=SendRecv").missing("stop"));
+    attach(NONE.only("coll=SendRecv").missing("stop").layout("reference"));
     Path options = root.resolve(".kernelgen/options.properties");
     append(options, "# mine\r\nonly=coll=AllGather\r\nonly.0 = coll=Broadcast\r\n");
 
@@ -176,7 +176,7 @@ class AttachForksIT {
     build();
     append(options, "layuot.0=packed\n");
     assertThat(refusal(this::build))
-        .containsMatch("options.properties:8: attach has no option 'layuot'.*layout");
+        .containsMatch("options.properties:9: attach has no option 'layuot'.*layout");
     Trees.edit(options, "layuot.0=packed", "arch.1=80");
     assertThat(refusal(this::build)).contains("'arch' is given twice");
     attach(NONE.jobs(2));

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The audit's "empty" against what nvcc really compiles, for each target that it has. */
+/** The audit of a catalog against what nvcc really compiles. */
 class AuditAgreesIT {
   private static final String CATALOG =
       """
@@ -91,6 +91,47 @@ class AuditAgreesIT {
           .that(found("(?m)^(k_\\w+) +empty$", audit.output()))
           .containsExactlyElementsIn(empty);
     }
+  }
+
+  @Test
+  void aLibraryWithSharedFunctionsGetsTheVerdictsOfItsCatalog() throws IOException {
+    Programs.require("nvcc", "cuobjdump", "nvdisasm");
+    Trees.copy(Trees.resource("small-nccl"), directory);
+    Options options =
+        Options.defaults()
+            .catalog("device@2.30.7")
+            .layout("packed")
+            .jobs(1)
+            .arch("90-real")
+            .missing("error")
+            .only("coll=AllReduce red=sum type=f32 algo=RING")
+            .only("shared coll=AllReduce red=max type=i32");
+    Kernelgen.generate(options, directory.resolve("gen"));
+    Programs.run(
+            directory,
+            "sh",
+            "-c",
+            "nvcc -shared -Xcompiler -fPIC -rdc=true -gencode=arch=compute_90,code=sm_90 -I. -Igen"
+                + " gen/*.cu common.cu tables.cc -o libnccl.so")
+        .ok();
+
+    List<String> built =
+        functions(
+            Kernelgen.audit(
+                Options.defaults().gpu("90"), List.of(directory.resolve("libnccl.so")), "table"));
+
+    assertThat(built).containsExactlyElementsIn(functions(Kernelgen.audit(options, "table")));
+    assertThat(built)
+        .containsAtLeast(
+            "AllReduce_Sum_f32_RING_LL ok",
+            "AllReduce_Sum_f32_NVLS_SIMPLE fallback",
+            "AllReduce_MinMax_u32_RING_LL fallback",
+            // Its shared function is in the library, but the host refuses the call.
+            "AllReduce_Prod_f32_RING_LL dropped");
+  }
+
+  private static List<String> functions(Result audit) {
+    return found("(?m)^ncclDevFunc_(\\w+(?: [a-z]+)+)", audit.output().replaceAll(" +", " "));
   }
 
   private static List<String> found(String pattern, String text) {
