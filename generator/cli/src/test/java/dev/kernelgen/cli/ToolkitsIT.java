@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,12 +31,12 @@ class ToolkitsIT {
           .only("coll=AllReduce red=sum type=f32 algo=RING,AGxLL_R")
           .only("coll=Reduce red=max type=f32");
 
-  private static List<String> toolkits = List.of();
+  private List<String> toolkits = List.of();
 
   @TempDir Path directory;
 
-  @BeforeAll
-  static void findToolkits() {
+  @BeforeEach
+  void findToolkits() {
     String named = System.getenv().getOrDefault(VARIABLE, "");
     if (named.isEmpty()) {
       Programs.missing(VARIABLE + " names no toolkits; source .ci/install");

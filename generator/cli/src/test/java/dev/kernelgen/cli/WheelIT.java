@@ -308,7 +308,7 @@ class WheelIT {
 
     withoutWheel(nccl.root, "make", "-j8").ok();
 
-    assertThat(nccl.compiled()).contains("all_reduce_sum_f32.cu");
+    assertThat(nccl.compiled()).contains("all_reduce_part0.cu");
     withoutWheel(nccl.root, "sh", ".kernelgen/kernelgen", "detach", ".").ok();
     assertThat(nccl.gitStatus()).doesNotContain(".kernelgen");
   }
