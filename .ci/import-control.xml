@@ -6,8 +6,8 @@
 <import-control pkg="dev.kernelgen">
   <allow pkg="(?!dev\.kernelgen).*" regex="true"/>
 
-  <!-- The API may use everything below it. -->
-  <allow pkg="dev.kernelgen.internal" local-only="true"/>
+  <!-- The API reaches NCCL and built files only through the front door. -->
+  <allow pkg="dev\.kernelgen\.internal\.(?!nccl|binary).*" regex="true" local-only="true"/>
   <allow pkg="dev.kernelgen.schedule" local-only="true"/>
 
   <!-- The adapters use the public API only. -->
@@ -21,18 +21,38 @@
 
   <subpackage name="internal">
     <!-- The bottom layer, and the three public types in which every layer reports. -->
-    <allow pkg="dev\.kernelgen\.internal\.(text|gpu)" regex="true"/>
+    <allow pkg="dev\.kernelgen\.internal\.(text|gpu|process)" regex="true"/>
     <allow class="dev\.kernelgen\.(Diagnostic(\..*)?|KernelgenException|Result)" regex="true"/>
 
-    <!-- Between the API and the engine. -->
-    <subpackage name="nccl">
-      <allow pkg="dev\.kernelgen\.internal\.(nccl|project|options|catalog|kernel|select|layout|render|sync|audit|report|engine)" regex="true"/>
+    <!-- The front door is the only way into NCCL's packages. -->
+    <subpackage name="command">
+      <allow pkg="dev\.kernelgen\.internal\.(nccl|binary|options|catalog|kernel|select|layout|render|sync|audit|engine)" regex="true"/>
     </subpackage>
+
+    <subpackage name="nccl">
+      <subpackage name="attach">
+        <allow pkg="dev\.kernelgen\.internal\.(nccl\.(release|host)|project|options|catalog|kernel|select|layout|render|sync|audit|engine)" regex="true"/>
+      </subpackage>
+      <subpackage name="release">
+        <allow pkg="dev\.kernelgen\.internal\.(options|catalog|kernel|select|layout|render|engine)" regex="true"/>
+      </subpackage>
+      <subpackage name="audit">
+        <allow pkg="dev\.kernelgen\.internal\.(binary|catalog|kernel|select|audit)" regex="true"/>
+      </subpackage>
+      <subpackage name="log">
+        <allow pkg="dev\.kernelgen\.internal\.(catalog|kernel|select)" regex="true"/>
+      </subpackage>
+      <subpackage name="host">
+        <allow pkg="dev\.kernelgen\.internal\.(render)" regex="true"/>
+      </subpackage>
+    </subpackage>
+
+    <!-- Beside NCCL, and knowing none of it. -->
     <subpackage name="binary">
-      <allow pkg="dev\.kernelgen\.internal\.(binary|nccl|options|catalog|kernel|select|layout|render|sync|audit|report|engine)" regex="true"/>
+      <allow pkg="dev\.kernelgen\.internal\.(binary|audit)" regex="true"/>
     </subpackage>
     <subpackage name="measure">
-      <allow pkg="dev\.kernelgen\.internal\.(measure|options|catalog|kernel|select|layout|render|sync|audit|report|engine)" regex="true"/>
+      <allow pkg="dev\.kernelgen\.internal\.(measure|catalog|kernel|select|layout|render|sync)" regex="true"/>
     </subpackage>
     <subpackage name="project">
       <allow pkg="dev\.kernelgen\.internal\.(sync)" regex="true"/>
@@ -42,7 +62,7 @@
       <allow pkg="dev.kernelgen.schedule"/>
     </subpackage>
     <subpackage name="options">
-      <allow pkg="dev\.kernelgen\.internal\.(catalog|select|layout)" regex="true"/>
+      <allow pkg="dev\.kernelgen\.internal\.(catalog|select|layout|engine)" regex="true"/>
     </subpackage>
 
     <!-- The engine: each step uses only those before it. -->
@@ -70,6 +90,11 @@
     </subpackage>
     <subpackage name="kernel">
       <allow pkg="dev\.kernelgen\.internal\.(catalog)" regex="true"/>
+    </subpackage>
+    <subpackage name="catalog">
+      <subpackage name="reader">
+        <allow pkg="dev\.kernelgen\.internal\.(catalog)" regex="true"/>
+      </subpackage>
     </subpackage>
   </subpackage>
 </import-control>

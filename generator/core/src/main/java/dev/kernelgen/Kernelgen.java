@@ -1,24 +1,17 @@
 package dev.kernelgen;
 
-import dev.kernelgen.internal.audit.Report;
-import dev.kernelgen.internal.engine.Engine;
+import dev.kernelgen.internal.audit.AuditReport;
+import dev.kernelgen.internal.command.AuditCommand;
+import dev.kernelgen.internal.command.NcclCommands;
+import dev.kernelgen.internal.command.ResolvedRequest;
+import dev.kernelgen.internal.command.Resolver;
 import dev.kernelgen.internal.engine.Output;
-import dev.kernelgen.internal.engine.Request;
-import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.layout.Arrangement;
-import dev.kernelgen.internal.layout.Budget;
-import dev.kernelgen.internal.measure.Compiler;
+import dev.kernelgen.internal.measure.CompileCommand;
 import dev.kernelgen.internal.measure.Measure;
-import dev.kernelgen.internal.nccl.Attach;
-import dev.kernelgen.internal.nccl.Detach;
-import dev.kernelgen.internal.nccl.Refresh;
-import dev.kernelgen.internal.nccl.Requests;
-import dev.kernelgen.internal.nccl.Steering;
-import dev.kernelgen.internal.nccl.View;
-import dev.kernelgen.internal.nccl.log.Workload;
-import dev.kernelgen.internal.options.Choices;
+import dev.kernelgen.internal.options.Arguments;
 import dev.kernelgen.internal.options.Option;
-import dev.kernelgen.internal.project.Starter;
+import dev.kernelgen.internal.project.ProjectStarter;
 import dev.kernelgen.internal.report.Explanation;
 import dev.kernelgen.internal.report.Listing;
 import dev.kernelgen.internal.sync.OutputDirectory;
@@ -27,12 +20,16 @@ import dev.kernelgen.internal.text.Words;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /**
  * kernelgen's commands, one method for each. Every one gives a {@link Result}, or throws {@link
  * KernelgenException} on bad input or a failure to read or write.
+ *
+ * <p>The commands on a catalog share one pipeline. The options are resolved, the catalog is read
+ * and its rows are listed. The selection gives each row an outcome, and the layout puts the kernels
+ * into files. Reports stop there. To generate, templates render the files in memory, and those that
+ * differ from the directory's are written.
  */
 public final class Kernelgen {
   private Kernelgen() {}
@@ -40,23 +37,27 @@ public final class Kernelgen {
   /** Brings a directory up to date. For CMake, the output is the list of sources. */
   public static Result generate(Options options, Path directory) {
     OutputDirectory target = new OutputDirectory(directory);
-    Run run = Run.of(options);
-    Output output = run.output();
+    Arguments flags = options.arguments();
+    Diagnostics diagnostics = new Diagnostics();
+    Output output = new Resolver(flags, diagnostics).forCatalog().render(diagnostics);
     output.write(
-        run.choices.force() ? target.takingOver() : target,
-        run.choices.inputsList(),
-        run.diagnostics);
-    Steering.explain(output, run.diagnostics);
-    return run.diagnostics.result(output.rendered().listing(), false);
+        flags.isOn(Option.FORCE) ? target.takingOver() : target,
+        flags.one(Option.INPUTS).map(Path::of),
+        diagnostics);
+    if (output.arrangement().catalog().origin().hasRelease()) {
+      NcclCommands.explainSteering(output, diagnostics);
+    }
+    return diagnostics.result(output.rendered().listing(), false);
   }
 
   /** Gives a unified diff of what {@link #generate} would change, and changes nothing. */
   public static Result check(Options options, Path directory) {
     OutputDirectory target = new OutputDirectory(directory);
-    Run run = Run.of(options);
+    Diagnostics diagnostics = new Diagnostics();
+    Output output = new Resolver(options.arguments(), diagnostics).forCatalog().render(diagnostics);
     Output.Difference difference =
-        run.output().compare(target, run.choices.strict(), run.diagnostics);
-    return run.diagnostics.result(difference.diff(), difference.found());
+        output.compare(target, options.arguments().isOn(Option.STRICT), diagnostics);
+    return diagnostics.result(difference.diff(), difference.found());
   }
 
   /**
@@ -66,7 +67,7 @@ public final class Kernelgen {
   public static Result list(Options options, String format) {
     Listing.Format chosen = Words.parse(Listing.Format.class, "format", format);
     Diagnostics diagnostics = new Diagnostics();
-    List<Arrangement> parts = View.of(options.arguments()).arrange(diagnostics);
+    List<Arrangement> parts = reported(options, diagnostics);
     diagnostics.note(
         parts.get(0).summary()
             + (parts.size() == 1
@@ -78,7 +79,7 @@ public final class Kernelgen {
   /** Says what a call to a kernel does and why, with the catalog lines behind it. */
   public static Result explain(Options options, String symbol) {
     Diagnostics diagnostics = new Diagnostics();
-    List<Arrangement> parts = View.of(options.arguments()).arrange(diagnostics);
+    List<Arrangement> parts = reported(options, diagnostics);
     return diagnostics.result(Explanation.of(parts, symbol), false);
   }
 
@@ -92,8 +93,8 @@ public final class Kernelgen {
 
   /** The same for an NCCL checkout, or for built files: libraries, wheels, directories of them. */
   public static Result audit(Options options, List<Path> paths, String format) {
-    return new Audits(options.arguments())
-        .run(paths, Words.parse(Report.Format.class, "format", format));
+    return new AuditCommand(options.arguments())
+        .run(paths, Words.parse(AuditReport.Format.class, "format", format));
   }
 
   /**
@@ -105,14 +106,16 @@ public final class Kernelgen {
    */
   public static Result measure(
       Options options, Path costs, List<String> command, int samples, Consumer<String> progress) {
-    Compiler compiler = Compiler.of(command);
-    Optional<String> implied =
-        compiler.architectures().filter(flags -> !options.arguments().has(Option.ARCH));
-    Run run = Run.of(implied.map(options::arch).orElse(options).layout("packed"));
-    Budget budget = run.choices.budget();
-    Measure.into(costs, run.arrangement, compiler, samples, budget, progress)
-        .forEach(run.diagnostics::note);
-    return run.diagnostics.result("", false);
+    CompileCommand compiler = CompileCommand.of(command);
+    Arguments implied =
+        Arguments.NONE.with(Option.ARCH, compiler.architectures().stream().toList());
+    Diagnostics diagnostics = new Diagnostics();
+    ResolvedRequest resolved =
+        new Resolver(options.layout("packed").arguments().over(implied), diagnostics).forCatalog();
+    Arrangement arrangement = resolved.arrange(diagnostics).get(0);
+    Measure.into(costs, arrangement, compiler, samples, resolved.options().budget(), progress)
+        .forEach(diagnostics::note);
+    return diagnostics.result("", false);
   }
 
   /** Lists the built-in catalogs and their releases. */
@@ -122,12 +125,12 @@ public final class Kernelgen {
 
   /** Makes an NCCL checkout's own builds use kernelgen. The output is the command to build with. */
   public static Result attach(Options options, Path checkout) {
-    return Attach.to(checkout, options.arguments());
+    return NcclCommands.attach(options.arguments(), checkout);
   }
 
   /** Undoes {@link #attach}. */
   public static Result detach(Path checkout) {
-    return Detach.from(checkout);
+    return NcclCommands.detach(checkout);
   }
 
   /**
@@ -140,7 +143,7 @@ public final class Kernelgen {
    */
   public static Result refresh(
       Path checkout, String build, Path objects, Map<String, String> environment) {
-    return Refresh.of(checkout, build, objects, environment);
+    return NcclCommands.refresh(checkout, build, objects, environment);
   }
 
   /**
@@ -150,9 +153,7 @@ public final class Kernelgen {
    * @param logs files and directories; the path {@code -} is standard input
    */
   public static Result select(Options options, List<Path> logs) {
-    Diagnostics diagnostics = new Diagnostics();
-    List<Inventory> catalogs = Requests.forLogs(Choices.parse(options.arguments()), diagnostics);
-    return diagnostics.result(Workload.select(logs, System.in, catalogs, diagnostics), false);
+    return NcclCommands.select(options.arguments(), logs);
   }
 
   /**
@@ -160,21 +161,13 @@ public final class Kernelgen {
    * so {@code kernelgen-cli} must be on the class path.
    */
   public static Result init(Path directory) {
-    return Starter.init(directory);
+    return ProjectStarter.init(directory);
   }
 
-  /** The steps that every command on one catalog starts with. */
-  private record Run(
-      Choices choices, Request request, Arrangement arrangement, Diagnostics diagnostics) {
-    static Run of(Options options) {
-      Diagnostics diagnostics = new Diagnostics();
-      Choices choices = Choices.parse(options.arguments());
-      Request request = Requests.forCatalog(choices, diagnostics);
-      return new Run(choices, request, Engine.arrange(request, diagnostics).get(0), diagnostics);
-    }
-
-    Output output() {
-      return Output.of(request, arrangement);
-    }
+  /** Of a checkout's two catalogs, the one that is the default elsewhere comes first. */
+  private static List<Arrangement> reported(Options options, Diagnostics diagnostics) {
+    List<Arrangement> parts =
+        new Resolver(options.arguments(), diagnostics).forReport().arrange(diagnostics);
+    return parts.size() == 1 ? parts : List.of(parts.get(1), parts.get(0));
   }
 }

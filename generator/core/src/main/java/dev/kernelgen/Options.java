@@ -1,7 +1,7 @@
 package dev.kernelgen;
 
-import dev.kernelgen.internal.nccl.Environment;
 import dev.kernelgen.internal.options.Arguments;
+import dev.kernelgen.internal.options.Environment;
 import dev.kernelgen.internal.options.Option;
 import java.nio.file.Path;
 import java.util.List;
@@ -25,7 +25,7 @@ public final class Options {
 
   /** Adds a built-in catalog's name or a file. Only {@code attach} takes more than one. */
   public Options catalog(String nameOrFile) {
-    return new Options(arguments.plus(Option.CATALOG, nameOrFile));
+    return with(Option.CATALOG, nameOrFile);
   }
 
   public Options nccl(String releaseOrCheckout) {
@@ -77,7 +77,7 @@ public final class Options {
 
   /** Tells {@code audit} what the machines lack, such as {@code multicast,gin}. */
   public Options without(String features) {
-    return new Options(arguments.plus(Option.WITHOUT, features));
+    return with(Option.WITHOUT, features);
   }
 
   /** Gives {@code audit} a file of known faults, which are then no finding. */
@@ -92,17 +92,17 @@ public final class Options {
 
   /** Adds a selector. */
   public Options only(String selector) {
-    return new Options(arguments.plus(Option.ONLY, selector));
+    return with(Option.ONLY, selector);
   }
 
   /** Adds a file of selectors. */
   public Options onlyFile(Path file) {
-    return new Options(arguments.plus(Option.ONLY_FILE, file.toString()));
+    return with(Option.ONLY_FILE, file.toString());
   }
 
   /** Adds a selector of kernels to leave out. */
   public Options except(String selector) {
-    return new Options(arguments.plus(Option.EXCEPT, selector));
+    return with(Option.EXCEPT, selector);
   }
 
   /**
@@ -110,7 +110,7 @@ public final class Options {
    * symmetric}.
    */
   public Options preset(String name) {
-    return new Options(arguments.plus(Option.PRESET, name));
+    return with(Option.PRESET, name);
   }
 
   /** What a call outside the selection does: {@code fallback}, {@code error} or {@code stop}. */
@@ -120,7 +120,7 @@ public final class Options {
 
   /** Sets one of the catalog's variables, given as {@code NAME=VALUE}. */
   public Options set(String assignment) {
-    return new Options(arguments.plus(Option.SET, assignment));
+    return with(Option.SET, assignment);
   }
 
   /** NCCL's {@code ONLY_FUNCS}. */

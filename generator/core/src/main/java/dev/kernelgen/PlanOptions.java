@@ -1,8 +1,8 @@
 package dev.kernelgen;
 
-import dev.kernelgen.internal.plan.Emission;
+import dev.kernelgen.internal.plan.EmitCommand;
 import dev.kernelgen.internal.plan.OptionRanges;
-import dev.kernelgen.internal.plan.Verification;
+import dev.kernelgen.internal.plan.VerifyCommand;
 import dev.kernelgen.internal.text.Words;
 import dev.kernelgen.schedule.Plan;
 import dev.kernelgen.schedule.verify.Conditions;
@@ -19,7 +19,7 @@ public final class PlanOptions {
   private @Nullable String channel;
   private boolean outOfPlace;
   private @Nullable String name;
-  private int threadsPerBlock = Emission.MAX_THREADS;
+  private int threadsPerBlock = EmitCommand.MAX_THREADS;
   private long minMessageSize;
   private long maxMessageSize = Plan.Settings.ANY_SIZE;
   private @Nullable Integer ranksPerNode;
@@ -86,12 +86,13 @@ public final class PlanOptions {
     return OptionRanges.conditions(launches, ranksPerNode);
   }
 
-  Verification verification() {
-    return new Verification(conditions(), Words.parse(Verification.Format.class, "format", format));
+  VerifyCommand verification() {
+    return new VerifyCommand(
+        conditions(), Words.parse(VerifyCommand.Format.class, "format", format));
   }
 
-  Emission emission(String algorithm) {
-    return new Emission(
+  EmitCommand emission(String algorithm) {
+    return new EmitCommand(
         algorithm,
         ranks,
         instances,

@@ -1,8 +1,8 @@
 package dev.kernelgen;
 
 import dev.kernelgen.internal.plan.PlanInput;
-import dev.kernelgen.schedule.Algorithm;
-import dev.kernelgen.schedule.picture.Picture;
+import dev.kernelgen.schedule.internal.builtin.Algorithm;
+import dev.kernelgen.schedule.internal.picture.Picture;
 import dev.kernelgen.schedule.verify.Conditions;
 import java.nio.file.Path;
 import java.util.List;

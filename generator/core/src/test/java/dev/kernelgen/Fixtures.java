@@ -2,10 +2,8 @@ package dev.kernelgen;
 
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import dev.kernelgen.internal.engine.Engine;
+import dev.kernelgen.internal.command.Resolver;
 import dev.kernelgen.internal.layout.Arrangement;
-import dev.kernelgen.internal.nccl.Requests;
-import dev.kernelgen.internal.options.Choices;
 import dev.kernelgen.internal.render.Renderer;
 import dev.kernelgen.internal.text.Diagnostics;
 import dev.kernelgen.internal.text.Io;
@@ -57,9 +55,7 @@ public final class Fixtures {
 
   public static Arrangement arrange(Options options) {
     Diagnostics diagnostics = new Diagnostics();
-    return Engine.arrange(
-            Requests.forCatalog(Choices.parse(options.arguments()), diagnostics), diagnostics)
-        .get(0);
+    return new Resolver(options.arguments(), diagnostics).forCatalog().arrange(diagnostics).get(0);
   }
 
   public static SortedMap<String, String> render(Options options) {

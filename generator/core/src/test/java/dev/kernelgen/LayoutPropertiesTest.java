@@ -5,7 +5,7 @@ import static com.google.common.truth.Truth.assertWithMessage;
 
 import com.google.common.collect.Range;
 import dev.kernelgen.internal.catalog.Packing;
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.layout.Arrangement;
 import dev.kernelgen.internal.layout.Unit;
 import java.nio.file.Path;
@@ -230,7 +230,7 @@ class LayoutPropertiesTest {
   }
 
   private static List<String> symbolsIn(List<Unit> units) {
-    return units.stream().flatMap(unit -> unit.kernels().stream()).map(Kernel::symbol).toList();
+    return units.stream().flatMap(unit -> unit.kernels().stream()).map(Row::symbol).toList();
   }
 
   private static double secondsOfKernels(List<Unit> units, Packing packing) {

@@ -4,7 +4,7 @@ import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.kernelgen.internal.catalog.BuiltIns;
+import dev.kernelgen.internal.catalog.reader.BuiltIns;
 import dev.kernelgen.internal.text.Io;
 import dev.kernelgen.internal.text.Words;
 import java.io.IOException;

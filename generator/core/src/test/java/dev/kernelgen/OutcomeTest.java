@@ -3,10 +3,10 @@ package dev.kernelgen;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.kernel.SharedFunction;
 import dev.kernelgen.internal.select.Outcome;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.select.Outcomes;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
@@ -34,16 +34,16 @@ class OutcomeTest {
 
   @TempDir Path directory;
 
-  private static Kernel row(Selection selection, String symbol) {
-    return selection.inventory().rows().stream()
+  private static Row row(Outcomes outcomes, String symbol) {
+    return outcomes.inventory().rows().stream()
         .filter(row -> row.symbol().endsWith(symbol))
         .findFirst()
         .orElseThrow();
   }
 
   private static String outcome(Options options, String symbol) {
-    Selection selection = Fixtures.arrange(options).selection();
-    Outcome outcome = selection.outcome(row(selection, symbol));
+    Outcomes outcomes = Fixtures.arrange(options).outcomes();
+    Outcome outcome = outcomes.outcome(row(outcomes, symbol));
     return outcome.effect() + outcome.server().map(server -> " " + server.label()).orElse("");
   }
 
@@ -186,14 +186,14 @@ class OutcomeTest {
             .only(terms.get(first))
             .except(terms.get(random.nextInt(terms.size())))
             .missing("fallback");
-    Selection selection = Fixtures.arrange(options).selection();
-    for (Kernel row : selection.inventory().rows().stream().filter(Kernel::launchable).toList()) {
-      Outcome outcome = selection.outcome(row);
-      List<Kernel> code =
+    Outcomes outcomes = Fixtures.arrange(options).outcomes();
+    for (Row row : outcomes.inventory().rows().stream().filter(Row::launchable).toList()) {
+      Outcome outcome = outcomes.outcome(row);
+      List<Row> code =
           outcome.runs()
               ? List.of(outcome.server().orElseThrow())
-              : selection.sharedFor(row).stream().map(SharedFunction::kernel).toList();
-      assertThat(selection.compiled()).containsAtLeastElementsIn(code);
+              : outcomes.sharedFor(row).stream().map(SharedFunction::kernel).toList();
+      assertThat(outcomes.compiled()).containsAtLeastElementsIn(code);
       assertWithMessage(row.label())
           .that(code.get(0).symbol())
           .matches(outcome.runs() ? typedSymbol(row) : sharedSymbol(row));
@@ -201,11 +201,11 @@ class OutcomeTest {
   }
 
   /** A signed type may run the unsigned function. */
-  private static String typedSymbol(Kernel row) {
+  private static String typedSymbol(Row row) {
     return "ncclDevFunc_" + row.label().replace(' ', '_').replace("_i", "_[iu]");
   }
 
-  private static String sharedSymbol(Kernel row) {
+  private static String sharedSymbol(Row row) {
     String[] words = row.label().split(" ", -1);
     int bytes = Integer.parseInt(words[2].replaceFirst("\\D+(\\d+).*", "$1")) / 8;
     return String.join("_", "kernelgenShared", words[0], "" + bytes, words[3], words[4]);

@@ -3,12 +3,12 @@ package dev.kernelgen;
 import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.select.Filter;
 import dev.kernelgen.internal.select.Missing;
+import dev.kernelgen.internal.select.Outcomes;
 import dev.kernelgen.internal.select.Selection;
 import dev.kernelgen.internal.select.Selector;
-import dev.kernelgen.internal.select.Subset;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.SortedMap;
@@ -54,14 +54,14 @@ class SelectionTest {
 
   @Test
   void everyMessagesSelectorKeepsItsKernel() {
-    Selection selection = Fixtures.arrange(DEVICE.only("coll=SendRecv")).selection();
-    for (Kernel kernel : selection.slots()) {
-      Selection mended =
-          Selection.of(
-              selection.reach(),
+    Outcomes outcomes = Fixtures.arrange(DEVICE.only("coll=SendRecv")).outcomes();
+    for (Row kernel : outcomes.slots()) {
+      Outcomes mended =
+          Outcomes.of(
+              outcomes.coverage(),
               Filter.NONE,
-              new Subset(
-                  List.of(Selector.parse(selection.selectorFor(kernel), "")),
+              new Selection(
+                  List.of(Selector.parse(outcomes.selectorFor(kernel), "")),
                   List.of(),
                   Missing.STOP));
       assertWithMessage(kernel.label()).that(mended.isBuilt(kernel)).isTrue();

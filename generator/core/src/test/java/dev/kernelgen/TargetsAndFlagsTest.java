@@ -99,7 +99,7 @@ class TargetsAndFlagsTest {
       for (Unit unit : packed.units()) {
         assertThat(
                 unit.kernels().stream()
-                    .map(packed.selection().reach()::compilation)
+                    .map(packed.outcomes().coverage()::compilation)
                     .distinct()
                     .count())
             .isEqualTo(1);

@@ -4,9 +4,10 @@ import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import dev.kernelgen.schedule.internal.picture.Picture;
 import dev.kernelgen.schedule.mscclpp.PlanReader;
 import dev.kernelgen.schedule.mscclpp.PlanWriter;
-import dev.kernelgen.schedule.picture.Picture;
+import dev.kernelgen.schedule.verify.Conditions;
 import dev.kernelgen.schedule.verify.Verifier;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -75,6 +76,9 @@ class PlanLimitsTest {
 
   @Test
   void operationsOfAPicture() {
-    assertLimit(20_000, "up to 20000", operations -> Picture.of(plan(1, 1, 1, operations)));
+    assertLimit(
+        20_000,
+        "up to 20000",
+        operations -> Picture.of(plan(1, 1, 1, operations), Conditions.ONCE));
   }
 }

@@ -4,7 +4,9 @@ import static com.google.common.truth.Truth.assertThat;
 import static com.google.common.truth.Truth.assertWithMessage;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
-import dev.kernelgen.schedule.Schedules.Shape;
+import dev.kernelgen.schedule.internal.builtin.Algorithm;
+import dev.kernelgen.schedule.internal.builtin.Schedules;
+import dev.kernelgen.schedule.internal.builtin.Schedules.Shape;
 import dev.kernelgen.schedule.verify.Conditions;
 import dev.kernelgen.schedule.verify.Verdict;
 import dev.kernelgen.schedule.verify.Verifier;

@@ -14,7 +14,11 @@ import java.util.function.BiPredicate;
  * @param assumed what the host needs in order to pick some kernels, which the machines may lack
  */
 public record Audit(
-    Subject subject, List<Integer> gpus, List<Row> rows, List<String> notes, List<String> assumed) {
+    Subject subject,
+    List<Integer> gpus,
+    List<Entry> rows,
+    List<String> notes,
+    List<String> assumed) {
   /**
    * What was audited.
    *
@@ -40,7 +44,7 @@ public record Audit(
    *
    * @param mangled its name in a built file; empty where it is in none
    */
-  public record Row(String symbol, String mangled, List<Cell> cells) {}
+  public record Entry(String symbol, String mangled, List<Cell> cells) {}
 
   /**
    * One kernel on one GPU.
@@ -62,10 +66,10 @@ public record Audit(
   }
 
   /** Groups those of the faulty cells that count. */
-  List<Fault> faults(BiPredicate<Row, Cell> counts) {
+  List<Fault> faults(BiPredicate<Entry, Cell> counts) {
     record Key(Diagnosis diagnosis, List<Integer> gpus) {}
     Map<Key, List<String>> symbols = new LinkedHashMap<>();
-    for (Row row : rows) {
+    for (Entry row : rows) {
       Map<Diagnosis, List<Integer>> where = new LinkedHashMap<>();
       for (Cell cell : row.cells) {
         if (cell.fault.isPresent() && counts.test(row, cell)) {

@@ -5,11 +5,11 @@ import dev.kernelgen.internal.catalog.Rule;
 import dev.kernelgen.internal.catalog.Rules;
 import dev.kernelgen.internal.gpu.Image;
 import dev.kernelgen.internal.gpu.Toolchain;
+import dev.kernelgen.internal.kernel.GpuCoverage;
 import dev.kernelgen.internal.kernel.Inventory;
-import dev.kernelgen.internal.kernel.Kernel;
-import dev.kernelgen.internal.kernel.Reach;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.select.Outcome;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.select.Outcomes;
 import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Words;
 import java.util.ArrayList;
@@ -21,54 +21,54 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Works out from a catalog what each GPU gets of each kernel that the host can ask for. */
-public record Auditor(Selection selection, Lacking lacking) {
+public record Auditor(Outcomes outcomes, MissingFeatures missingFeatures) {
   public Audit audit(List<Integer> gpus) {
     if (toolchain().images().isEmpty()) {
       throw Fail.because(
           "audit needs to know what is compiled", "pass --arch, such as --arch 90,100");
     }
-    List<Kernel> kernels = kernels();
-    List<Audit.Row> rows =
+    List<Row> kernels = kernels();
+    List<Audit.Entry> rows =
         kernels.stream()
             .map(
                 kernel ->
-                    new Audit.Row(
+                    new Audit.Entry(
                         kernel.symbol(), "", gpus.stream().map(gpu -> cell(kernel, gpu)).toList()))
             .toList();
     return new Audit(subject(), gpus, rows, notes(kernels, gpus), assumed(gpus));
   }
 
   /** The rows to judge. An alias is covered by its primary, unless a filter drops only one. */
-  public List<Kernel> kernels() {
-    Inventory inventory = selection.inventory();
+  public List<Row> kernels() {
+    Inventory inventory = outcomes.inventory();
     return inventory.rows().stream()
-        .filter(Kernel::launchable)
+        .filter(Row::launchable)
         .filter(
             row ->
                 inventory.isPrimary(row)
-                    || selection.outcome(row).reason()
-                        != selection.outcome(inventory.primary(row)).reason())
+                    || outcomes.outcome(row).reason()
+                        != outcomes.outcome(inventory.primary(row)).reason())
         .toList();
   }
 
-  public Audit.Cell cell(Kernel kernel, int gpu) {
+  public Audit.Cell cell(Row kernel, int gpu) {
     Optional<Image> image =
-        selection.outcome(kernel).hasCode()
-            ? Image.loadedOn(gpu, selection.reach().images(kernel))
+        outcomes.outcome(kernel).hasCode()
+            ? Image.loadedOn(gpu, outcomes.coverage().images(kernel))
             : Optional.empty();
     Status status = status(kernel, image);
     boolean picked = isPicked(kernel, gpu);
     Optional<Audit.Diagnosis> fault = Optional.empty();
     if (picked && !status.isIntended()) {
-      fault = Optional.of(new Diagnoser(selection).diagnose(kernel, gpu, status, image));
-    } else if (status == Status.NO_IMAGE && selection.outcome(kernel).hasCode()) {
+      fault = Optional.of(new Diagnoser(outcomes).diagnose(kernel, gpu, status, image));
+    } else if (status == Status.NO_IMAGE && outcomes.outcome(kernel).hasCode()) {
       fault = failedProbe(kernel);
     }
     return new Audit.Cell(gpu, status, picked, image, fault);
   }
 
   /** What goes wrong where this kernel has no image, even if the host never launches it. */
-  public Optional<Audit.Diagnosis> failedProbe(Kernel kernel) {
+  public Optional<Audit.Diagnosis> failedProbe(Row kernel) {
     return hostRules(kernel).stream()
         .flatMap(rule -> rule.fact().probe().stream())
         .map(probe -> new Audit.Diagnosis(Status.NO_IMAGE, probe.why(), probe.fix()))
@@ -80,8 +80,8 @@ public record Auditor(Selection selection, Lacking lacking) {
     return kernels().stream()
         .filter(
             kernel ->
-                selection.outcome(kernel).reason() != Outcome.Reason.UNSELECTED
-                    || selection.outcome(kernel).hasCode())
+                outcomes.outcome(kernel).reason() != Outcome.Reason.UNSELECTED
+                    || outcomes.outcome(kernel).hasCode())
         .filter(kernel -> gpus.stream().anyMatch(gpu -> isPicked(kernel, gpu)))
         .flatMap(kernel -> hostRules(kernel).stream())
         .map(rule -> rule.fact().needs())
@@ -90,31 +90,31 @@ public record Auditor(Selection selection, Lacking lacking) {
         .toList();
   }
 
-  public boolean isPicked(Kernel kernel, int gpu) {
-    return selection.reach().pickedOn(kernel, gpu)
-        && hostRules(kernel).stream().noneMatch(lacking::rulesOut);
+  public boolean isPicked(Row kernel, int gpu) {
+    return outcomes.coverage().pickedOn(kernel, gpu)
+        && hostRules(kernel).stream().noneMatch(missingFeatures::rulesOut);
   }
 
-  private List<Rule<Rules.Pick>> hostRules(Kernel kernel) {
-    return selection.inventory().matching(Rules::host, kernel);
+  private List<Rule<Rules.Pick>> hostRules(Row kernel) {
+    return outcomes.inventory().matching(Rules::host, kernel);
   }
 
   private Toolchain toolchain() {
-    return selection.reach().toolchain();
+    return outcomes.coverage().toolchain();
   }
 
   private Audit.Subject subject() {
-    Origin origin = selection.inventory().catalog().origin();
+    Origin origin = outcomes.inventory().catalog().origin();
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("catalog", origin.name());
     facts.put("release", origin.release());
-    facts.put("build", Words.spelling(selection.inventory().settings().build()));
+    facts.put("build", Words.spelling(outcomes.inventory().settings().build()));
     facts.put("cuda", toolchain().cuda().toString());
     return new Audit.Subject(origin.toString(), facts, toolchain().images(), List.of(), List.of());
   }
 
-  private Status status(Kernel kernel, Optional<Image> image) {
-    Outcome outcome = selection.outcome(kernel);
+  private Status status(Row kernel, Optional<Image> image) {
+    Outcome outcome = outcomes.outcome(kernel);
     if (outcome.effect() == Outcome.Effect.REDIRECTED) {
       return Status.FALLBACK;
     } else if (outcome.effect() == Outcome.Effect.SHARED) {
@@ -130,7 +130,7 @@ public record Auditor(Selection selection, Lacking lacking) {
     };
   }
 
-  private Status statusOfCode(Kernel kernel, Optional<Image> image) {
+  private Status statusOfCode(Row kernel, Optional<Image> image) {
     if (!toolchain().cuda().atLeast(kernel.guard().cuda())) {
       return Status.ABSENT;
     }
@@ -139,12 +139,12 @@ public record Auditor(Selection selection, Lacking lacking) {
         .orElse(Status.NO_IMAGE);
   }
 
-  private List<String> notes(List<Kernel> kernels, List<Integer> gpus) {
+  private List<String> notes(List<Row> kernels, List<Integer> gpus) {
     Map<String, Integer> counts = new LinkedHashMap<>();
     Set<String> guards = new LinkedHashSet<>();
-    for (Kernel kernel : kernels) {
+    for (Row kernel : kernels) {
       remarks(kernel, gpus).forEach(remark -> counts.merge(remark, 1, Integer::sum));
-      if (selection.outcome(kernel).hasCode()) {
+      if (outcomes.outcome(kernel).hasCode()) {
         guards.addAll(kernel.guard().expressions());
       }
     }
@@ -159,16 +159,16 @@ public record Auditor(Selection selection, Lacking lacking) {
   }
 
   /** The notes that count this kernel, each with {@code %s} where the count goes. */
-  private Set<String> remarks(Kernel kernel, List<Integer> gpus) {
-    Reach reach = selection.reach();
-    Outcome outcome = selection.outcome(kernel);
+  private Set<String> remarks(Row kernel, List<Integer> gpus) {
+    GpuCoverage coverage = outcomes.coverage();
+    Outcome outcome = outcomes.outcome(kernel);
     Set<String> remarks = new LinkedHashSet<>();
     if (outcome.effect() == Outcome.Effect.SHARED) {
       remarks.add("shared functions do the work of %s");
     } else if (outcome.reason() == Outcome.Reason.UNSELECTED && kernel.exclusion().isEmpty()) {
       remarks.add("the selection drops %s; a call to one " + outcome.effect().inWords());
     } else if (outcome.reason() == Outcome.Reason.UNUSABLE) {
-      reach
+      coverage
           .laterGpuThroughPtx(kernel)
           .ifPresent(
               gpu ->
@@ -182,7 +182,7 @@ public record Auditor(Selection selection, Lacking lacking) {
       gpus.stream()
           .filter(gpu -> !isPicked(kernel, gpu))
           .forEach(gpu -> remarks.add("on sm_" + gpu + " the host never picks %s"));
-      reach.images(kernel).stream()
+      coverage.images(kernel).stream()
           .filter(image -> gpus.stream().noneMatch(image::serves))
           .forEach(image -> remarks.add("no listed GPU can load the " + image + " code of %s"));
     }

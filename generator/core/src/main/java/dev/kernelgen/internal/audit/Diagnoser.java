@@ -6,17 +6,17 @@ import dev.kernelgen.internal.catalog.Guard;
 import dev.kernelgen.internal.catalog.Rules;
 import dev.kernelgen.internal.gpu.Arch;
 import dev.kernelgen.internal.gpu.Image;
-import dev.kernelgen.internal.kernel.Kernel;
-import dev.kernelgen.internal.kernel.Reach;
+import dev.kernelgen.internal.kernel.GpuCoverage;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.select.Outcome;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.select.Outcomes;
 import java.util.Optional;
 
 /** Words the cause and the fix of a fault. */
-record Diagnoser(Selection selection) {
-  Audit.Diagnosis diagnose(Kernel kernel, int gpu, Status verdict, Optional<Image> loaded) {
-    Reach reach = selection.reach();
-    Outcome outcome = selection.outcome(kernel);
+record Diagnoser(Outcomes outcomes) {
+  Audit.Diagnosis diagnose(Row kernel, int gpu, Status verdict, Optional<Image> loaded) {
+    GpuCoverage coverage = outcomes.coverage();
+    Outcome outcome = outcomes.outcome(kernel);
     if (kernel.exclusion().isPresent()) {
       Rules.Exclusion exclusion = kernel.exclusion().get().fact();
       return new Audit.Diagnosis(
@@ -24,24 +24,24 @@ record Diagnoser(Selection selection) {
     } else if (outcome.reason() == Outcome.Reason.FILTERED) {
       return new Audit.Diagnosis(
           verdict,
-          selection.filter().name()
+          outcomes.filter().name()
               + " maps them to an empty function, so a call succeeds and does nothing",
-          "use --only in place of " + selection.filter().name());
+          "use --only in place of " + outcomes.filter().name());
     } else if (outcome.reason() == Outcome.Reason.UNUSABLE) {
       return new Audit.Diagnosis(
           verdict,
-          (reach.inventory().settings().packed() ? "the packed layout" : "kernelgen")
+          (coverage.inventory().settings().packed() ? "the packed layout" : "kernelgen")
               + " leaves them out, as no architecture of --arch can use them"
               + loudly(outcome.effect()),
           fix(kernel, gpu));
     } else if (verdict == Status.ABSENT) {
       return new Audit.Diagnosis(
           verdict,
-          "CUDA " + reach.toolchain().cuda() + " compiles them out and leaves a null pointer",
+          "CUDA " + coverage.toolchain().cuda() + " compiles them out and leaves a null pointer",
           "build with CUDA " + kernel.guard().cuda() + " or later");
     }
     String chosenBy =
-        reach
+        coverage
             .ownTargets(kernel)
             .filter(rule -> !rule.fact().fit())
             .map(rule -> ", whatever --arch says (" + rule + ")")
@@ -55,43 +55,45 @@ record Diagnoser(Selection selection) {
                         + chosenBy
                         + ", and their guard needs "
                         + kernel.guard().architectures()
-                        + loudly(selection.withoutBody(kernel)))
+                        + loudly(outcomes.withoutBody(kernel)))
             .orElseGet(
                 () ->
                     "they are compiled only for "
-                        + reach.images(kernel).stream().map(Image::toString).collect(joining(", "))
+                        + coverage.images(kernel).stream()
+                            .map(Image::toString)
+                            .collect(joining(", "))
                         + chosenBy);
     return new Audit.Diagnosis(verdict, cause, fix(kernel, gpu));
   }
 
-  private String fix(Kernel kernel, int gpu) {
-    Reach reach = selection.reach();
+  private String fix(Row kernel, int gpu) {
+    GpuCoverage coverage = outcomes.coverage();
     Guard guard = kernel.guard();
     String avoid =
         "keep the host from picking them there, or drop them with --only so that a call stops with a message";
     if (guard.sms().isEmpty() && !guard.range().contains(gpu)) {
       return "this GPU is too " + (gpu < guard.sm() ? "old" : "new") + " for them: " + avoid;
     } else if (guard.sms().isEmpty()) {
-      boolean fixed = reach.ownTargets(kernel).filter(rule -> !rule.fact().fit()).isPresent();
+      boolean fixed = coverage.ownTargets(kernel).filter(rule -> !rule.fact().fit()).isPresent();
       return "add " + gpu + (fixed ? " to their targets, or " + avoid : " to --arch");
     }
-    Optional<Arch> serving = reach.serving(kernel, gpu);
+    Optional<Arch> serving = coverage.serving(kernel, gpu);
     if (serving.isEmpty()) {
       return "nothing that their guard allows ("
           + guard.architectures()
           + ") runs on sm_"
           + gpu
           + " under CUDA "
-          + reach.toolchain().cuda()
+          + coverage.toolchain().cuda()
           + ": "
           + avoid;
     }
     boolean canFit =
-        selection.inventory().catalog().rules().targets().stream()
+        outcomes.inventory().catalog().rules().targets().stream()
             .anyMatch(rule -> rule.fact().fit() && rule.condition().canHold(kernel.point()));
     String packed =
         "use --layout packed with " + gpu + " in --arch, which compiles them for " + serving.get();
-    if (reach.ownTargets(kernel).isPresent()) {
+    if (coverage.ownTargets(kernel).isPresent()) {
       return canFit
           ? packed
           : "add " + serving.get() + " to their targets in the catalog and the build";

@@ -13,11 +13,11 @@ final class JsonReport {
 
   private JsonReport() {}
 
-  static String of(Report report) {
+  static String of(AuditReport report) {
     return Json.document(VERSION, json -> write(report, json));
   }
 
-  private static void write(Report report, JsonGenerator json) throws IOException {
+  private static void write(AuditReport report, JsonGenerator json) throws IOException {
     List<Audit.Subject> subjects = report.audits().stream().map(Audit::subject).toList();
     for (Map.Entry<String, String> fact : subjects.get(0).facts().entrySet()) {
       if (subjects.stream().allMatch(subject -> subject.facts().entrySet().contains(fact))) {
@@ -40,7 +40,7 @@ final class JsonReport {
     }
     json.writeArrayFieldStart("kernels");
     for (Audit audit : report.audits()) {
-      for (Audit.Row row : audit.rows()) {
+      for (Audit.Entry row : audit.rows()) {
         row(json, audit.subject(), row);
       }
     }
@@ -72,7 +72,7 @@ final class JsonReport {
     json.writeEndObject();
   }
 
-  private static void row(JsonGenerator json, Audit.Subject subject, Audit.Row row)
+  private static void row(JsonGenerator json, Audit.Subject subject, Audit.Entry row)
       throws IOException {
     json.writeStartObject();
     json.writeStringField("symbol", row.symbol());

@@ -29,7 +29,7 @@ public final class TextReport {
   }
 
   /** The quietest faults come first, and whatever doesn't fit is counted. */
-  static String summary(Report report) {
+  static String summary(AuditReport report) {
     List<String> lines = wrap(report.verdict());
     List<String> sizes = new ArrayList<>();
     if (report.audits().get(0).subject().isBuilt()) {
@@ -65,7 +65,7 @@ public final class TextReport {
     return String.join("\n", lines) + "\n";
   }
 
-  static String table(Report report) {
+  static String table(AuditReport report) {
     StringBuilder text = new StringBuilder();
     for (Audit audit : report.audits()) {
       if (report.audits().size() > 1) {
@@ -123,7 +123,7 @@ public final class TextReport {
     return notes.stream().map(note -> wrap("note: " + note)).toList();
   }
 
-  private static List<String> fault(Report report, Audit.Fault fault, String symbols) {
+  private static List<String> fault(AuditReport report, Audit.Fault fault, String symbols) {
     List<String> parts =
         parts(fault, report.audits().size() > 1 ? " in " + fault.in().name() : "", symbols);
     return Stream.of("fault: " + parts.get(0), "  " + parts.get(1), "  " + parts.get(2))
@@ -156,7 +156,7 @@ public final class TextReport {
       int to = Math.min(from + columns, audit.gpus().size());
       List<List<String>> rows = new ArrayList<>();
       addRow(rows, "KERNEL", audit.gpus().subList(from, to).stream().map(gpu -> "sm_" + gpu));
-      for (Audit.Row row : audit.rows()) {
+      for (Audit.Entry row : audit.rows()) {
         addRow(
             rows,
             row.symbol(),

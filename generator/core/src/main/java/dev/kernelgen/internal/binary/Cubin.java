@@ -32,56 +32,57 @@ final class Cubin {
   }
 
   /** Takes the architecture in cuobjdump's name for the image, which hides the f of a family. */
-  static Piece read(Elf elf, Arch named) throws IOException {
+  static UnpackedImage read(Elf elf, Arch named) throws IOException {
     Optional<Elf.Section> note = elf.section(".note.nv.tkinfo");
     String tools = note.isPresent() ? elf.content(note.get()).upTo(0, 4096).text() : "";
     boolean family = named.scope() == Arch.Scope.PLAIN && tools.contains("sm_" + named + "f");
     Image image = Image.machineCode(family ? new Arch(named.sm(), Arch.Scope.FAMILY) : named);
     boolean linked = tools.isEmpty() || tools.contains("nvlink");
-    return new Piece(image, elf.file().size(), linked, new Cubin(elf).routines(image));
+    return new UnpackedImage(image, elf.file().size(), linked, new Cubin(elf).routines(image));
   }
 
-  private List<Piece.Routine> routines(Image image) throws IOException {
+  private List<UnpackedImage.Routine> routines(Image image) throws IOException {
     List<Elf.Function> all = elf.functions();
     all.forEach(function -> functions.put(function.index(), function));
     List<Elf.Function> defined = all.stream().filter(function -> function.section() != 0).toList();
     readCallGraph();
-    Map<String, Code.Own> own = new HashMap<>();
+    Map<String, FunctionCode.Own> own = new HashMap<>();
     for (Elf.Function function : defined) {
       own.put(function.name(), own(function));
     }
-    Map<String, Code> code = Code.withCallees(own);
+    Map<String, FunctionCode> code = FunctionCode.withCallees(own);
     Set<Integer> tabled = tabled(defined);
     return defined.stream()
         .filter(function -> function.kernel() || tabled.contains(function.index()))
         .map(
             function ->
-                new Piece.Routine(
+                new UnpackedImage.Routine(
                     // The copy of a function inside a kernel's section is named $kernel$function.
                     (function.kernel()
                             ? function.name()
                             : function.name().substring(function.name().lastIndexOf('$') + 1))
                         .intern(),
-                    function.kernel() ? Piece.Role.KERNEL : Piece.Role.TABLED,
+                    function.kernel() ? UnpackedImage.Role.KERNEL : UnpackedImage.Role.TABLED,
                     image,
                     function.size(),
-                    code.getOrDefault(function.name(), Code.WORKS)))
+                    code.getOrDefault(function.name(), FunctionCode.WORKS)))
         .toList();
   }
 
-  private Code.Own own(Elf.Function function) throws IOException {
+  private FunctionCode.Own own(Elf.Function function) throws IOException {
     if (function.size() > LARGEST_WITHOUT_WORK
         || function.size() == 0
         || dispatchers.contains(function.index())) {
-      return new Code.Own(Code.WORKS, List.of());
+      return new FunctionCode.Own(FunctionCode.WORKS, List.of());
     }
     List<String> calls = callees.getOrDefault(function.index(), List.of());
     String bytes =
         elf.content(elf.section(function.section()))
             .part(function.offset(), function.size())
             .text();
-    return new Code.Own(
-        new Code(Body.EMPTY, Set.of(new Code.Snippet(bytes, !calls.isEmpty()))), calls);
+    return new FunctionCode.Own(
+        new FunctionCode(BodyKind.EMPTY, Set.of(new FunctionCode.Snippet(bytes, !calls.isEmpty()))),
+        calls);
   }
 
   /** The section is a list of pairs of symbols, which {@code cuobjdump -elf} prints. */

@@ -2,6 +2,7 @@ package dev.kernelgen.internal.binary;
 
 import dev.kernelgen.internal.gpu.Arch;
 import dev.kernelgen.internal.gpu.Image;
+import dev.kernelgen.internal.process.Subprocess;
 import dev.kernelgen.internal.text.Diagnostics;
 import dev.kernelgen.internal.text.Fail;
 import java.io.EOFException;
@@ -35,9 +36,9 @@ final class Cuobjdump {
    */
   private static final long BATCH_BYTES = 16 << 20;
 
-  private final Scratch scratch;
+  private final ScratchDirectory scratch;
   private final Diagnostics diagnostics;
-  private final Input input;
+  private final BuiltFile input;
   private final IntConsumer progress;
   private int unpacked;
 
@@ -47,7 +48,8 @@ final class Cuobjdump {
     }
   }
 
-  Cuobjdump(Scratch scratch, Diagnostics diagnostics, Input input, IntConsumer progress) {
+  Cuobjdump(
+      ScratchDirectory scratch, Diagnostics diagnostics, BuiltFile input, IntConsumer progress) {
     this.scratch = scratch;
     this.diagnostics = diagnostics;
     this.input = input;
@@ -55,15 +57,15 @@ final class Cuobjdump {
   }
 
   /** The images that the driver chooses among. */
-  List<Piece> pieces() throws IOException {
-    List<Piece> pieces = new ArrayList<>();
+  List<UnpackedImage> pieces() throws IOException {
+    List<UnpackedImage> pieces = new ArrayList<>();
     try (FileChannel channel = FileChannel.open(input.file())) {
-      List<Slice> batches = input.batches(channel, BATCH_BYTES);
+      List<FileSlice> batches = input.batches(channel, BATCH_BYTES);
       if (batches.isEmpty()) {
         return extract(input.file(), EVERYTHING);
       }
       Path copy = scratch.newDirectory().resolve("batch.fatbin");
-      for (Slice batch : batches) {
+      for (FileSlice batch : batches) {
         batch.copyTo(copy);
         pieces.addAll(extract(copy, EVERYTHING));
         Files.delete(copy);
@@ -73,7 +75,7 @@ final class Cuobjdump {
   }
 
   /** The PTX, with that of relocatable code, which the driver compiles and links if it must. */
-  List<Piece> allPtx() throws IOException {
+  List<UnpackedImage> allPtx() throws IOException {
     return extract(input.file(), List.of("-all", "-xptx", "all"));
   }
 
@@ -81,7 +83,7 @@ final class Cuobjdump {
    * The images of PTX that {@link #allPtx} would give, which is far quicker than unpacking them.
    */
   Set<Image> listAllPtx() throws IOException {
-    for (Tool tool : Tool.required("cuobjdump")) {
+    for (InstalledTool tool : InstalledTool.required("cuobjdump")) {
       List<String> lines = new ArrayList<>();
       if (tool.run(scratch.newDirectory(), arguments(input.file(), List.of("-all")), lines::add)
           .ok()) {
@@ -95,16 +97,17 @@ final class Cuobjdump {
         return images;
       }
     }
-    throw Fail.at(input.label(), "cuobjdump can't list its relocatable code", Tool.OTHER_TOOLKIT);
+    throw Fail.at(
+        input.label(), "cuobjdump can't list its relocatable code", InstalledTool.OTHER_TOOLKIT);
   }
 
-  private List<Piece> extract(Path file, List<String> flags) throws IOException {
+  private List<UnpackedImage> extract(Path file, List<String> flags) throws IOException {
     String errors = "";
-    for (Tool tool : Tool.required("cuobjdump")) {
+    for (InstalledTool tool : InstalledTool.required("cuobjdump")) {
       Path directory = scratch.newDirectory();
       try {
         Unpacking unpacking = new Unpacking(directory);
-        Tool.Ending ending = tool.run(directory, arguments(file, flags), unpacking::line);
+        Subprocess.Exit ending = tool.run(directory, arguments(file, flags), unpacking::line);
         errors = ending.errors().replace(file.toString(), input.label());
         if (errors.contains("does not contain device code")) {
           return List.of();
@@ -117,12 +120,13 @@ final class Cuobjdump {
           return unpacking.finish(tool, arguments(file, flags));
         }
       } finally {
-        Scratch.remove(directory);
+        ScratchDirectory.remove(directory);
       }
     }
     String why = errors.replaceFirst("(?s).*fatal\\s*:\\s*", "").replaceAll("\\s+", " ");
     throw why.contains("sm_")
-        ? Fail.at(input.label(), "cuobjdump can't read it (" + why + ")", Tool.OTHER_TOOLKIT)
+        ? Fail.at(
+            input.label(), "cuobjdump can't read it (" + why + ")", InstalledTool.OTHER_TOOLKIT)
         : Fail.at(
             input.label(),
             "cuobjdump can't read it (" + why + ")",
@@ -138,7 +142,7 @@ final class Cuobjdump {
   private final class Unpacking {
     private final Path directory;
     private final List<Name> names = new ArrayList<>();
-    private final Map<Name, Piece> pieces = new LinkedHashMap<>();
+    private final Map<Name, UnpackedImage> pieces = new LinkedHashMap<>();
 
     Unpacking(Path directory) {
       this.directory = directory;
@@ -160,7 +164,7 @@ final class Cuobjdump {
         Name name = names.get(names.size() - 1);
         Path path = directory.resolve(name.file);
         try (FileChannel file = FileChannel.open(path)) {
-          pieces.put(name, read(Slice.of(file), name));
+          pieces.put(name, read(FileSlice.of(file), name));
         } catch (EOFException | NoSuchFileException e) {
           // A later image of the same name got in the way, or this one is damaged: finish decides.
           pieces.remove(name);
@@ -169,7 +173,7 @@ final class Cuobjdump {
       }
     }
 
-    List<Piece> finish(Tool tool, List<String> arguments) throws IOException {
+    List<UnpackedImage> finish(InstalledTool tool, List<String> arguments) throws IOException {
       readLast();
       Map<Name, Integer> counts = new HashMap<>();
       names.forEach(name -> counts.merge(name, 1, Integer::sum));
@@ -179,7 +183,7 @@ final class Cuobjdump {
       if (pieces.size() + clashing.size() != names.size()) {
         throw new EOFException();
       }
-      List<Piece> all = new ArrayList<>(pieces.values());
+      List<UnpackedImage> all = new ArrayList<>(pieces.values());
       if (!clashing.isEmpty()) {
         all.addAll(readClashing(tool, arguments, clashing));
       }
@@ -190,8 +194,8 @@ final class Cuobjdump {
      * Code built with -lineinfo is named after its source file, so images overwrite each other
      * where two sources share a name. A second run writes those to a pipe, one after another.
      */
-    private List<Piece> readClashing(Tool tool, List<String> arguments, List<Name> clashing)
-        throws IOException {
+    private List<UnpackedImage> readClashing(
+        InstalledTool tool, List<String> arguments, List<Name> clashing) throws IOException {
       for (Name name : Set.copyOf(names)) {
         Path path = directory.resolve(name.file);
         Files.deleteIfExists(path);
@@ -199,18 +203,17 @@ final class Cuobjdump {
             path, Path.of(clashing.contains(name) ? "/dev/stderr" : "/dev/null"));
       }
       Path joined = directory.resolve("joined");
-      Process process =
-          tool.command(directory, arguments)
-              .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-              .start();
-      Files.copy(process.getErrorStream(), joined);
+      Subprocess.watch(
+          tool.command(directory, arguments).redirectOutput(ProcessBuilder.Redirect.DISCARD),
+          InstalledTool.TIME_LIMIT,
+          process -> Files.copy(process.getErrorStream(), joined));
       try (FileChannel file = FileChannel.open(joined)) {
-        return split(Slice.of(file), clashing);
+        return split(FileSlice.of(file), clashing);
       }
     }
   }
 
-  private static List<Piece> split(Slice joined, List<Name> names) throws IOException {
+  private static List<UnpackedImage> split(FileSlice joined, List<Name> names) throws IOException {
     List<Long> starts = new ArrayList<>();
     long cubinEnd = 0;
     for (long at : joined.find(Elf.MAGIC, "\n.version ")) {
@@ -224,14 +227,14 @@ final class Cuobjdump {
       throw new EOFException();
     }
     starts.add(joined.size());
-    List<Piece> pieces = new ArrayList<>();
+    List<UnpackedImage> pieces = new ArrayList<>();
     for (int i = 0; i < names.size(); i++) {
       pieces.add(read(joined.part(starts.get(i), starts.get(i + 1) - starts.get(i)), names.get(i)));
     }
     return pieces;
   }
 
-  private static Piece read(Slice file, Name name) throws IOException {
+  private static UnpackedImage read(FileSlice file, Name name) throws IOException {
     return name.isPtx() ? Ptx.read(file, name.arch) : Cubin.read(Elf.read(file), name.arch);
   }
 }

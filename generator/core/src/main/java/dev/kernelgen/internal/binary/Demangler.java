@@ -1,5 +1,6 @@
 package dev.kernelgen.internal.binary;
 
+import dev.kernelgen.internal.process.Subprocess;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Turns mangled names into what their source calls them, without the parameter list. */
-final class Demangler {
+public final class Demangler {
   /** What nvcc puts before a static kernel in relocatable code; the number is the id's length. */
   private static final Pattern STATIC = Pattern.compile("__nv_static_(\\d{1,4})_");
 
@@ -22,22 +23,17 @@ final class Demangler {
   private Demangler() {}
 
   /** Gives no name where neither binutils' c++filt nor the toolkit's cu++filt is installed. */
-  static Map<String, String> names(Collection<String> mangled, Scratch scratch) throws IOException {
+  static Map<String, String> names(Collection<String> mangled, ScratchDirectory scratch)
+      throws IOException {
     Path directory = scratch.newDirectory();
     Path list =
         Files.write(directory.resolve("list"), mangled.stream().map(Demangler::own).toList());
-    Path result = directory.resolve("names");
-    for (Tool tool :
-        Stream.concat(Tool.all("c++filt").stream(), Tool.all("cu++filt").stream()).toList()) {
+    for (InstalledTool tool :
+        Stream.concat(InstalledTool.all("c++filt").stream(), InstalledTool.all("cu++filt").stream())
+            .toList()) {
       List<String> flags = tool.program().endsWith("c++filt") ? List.of("-p", "-r") : List.of("-p");
-      Process process =
-          tool.command(directory, flags)
-              .redirectInput(list.toFile())
-              .redirectOutput(result.toFile())
-              .redirectError(ProcessBuilder.Redirect.DISCARD)
-              .start();
-      process.onExit().join();
-      List<String> lines = Files.readAllLines(result);
+      List<String> lines =
+          Subprocess.lines(tool.command(directory, flags).redirectInput(list.toFile()));
       if (lines.size() == mangled.size()) {
         Map<String, String> names = new HashMap<>();
         List<String> keys = new ArrayList<>(mangled);
@@ -51,7 +47,7 @@ final class Demangler {
   }
 
   /** The name of a function that is in no namespace, which needs no program to read. */
-  static String plain(String mangled) {
+  public static String plain(String mangled) {
     Matcher length = GLOBAL.matcher(mangled);
     return length.lookingAt()
         ? mangled.substring(

@@ -2,6 +2,7 @@ package dev.kernelgen.internal.binary;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.kernelgen.internal.process.Subprocess;
 import dev.kernelgen.internal.text.Fail;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -40,22 +41,22 @@ final class Disassembler {
               + "|BSYNC|SSY|SYNC|PBK|BRK|WARPSYNC|BAR|DEPBAR|MEMBAR|ERRBAR|CGAERRBAR|CCTL|ACQBULK"
               + "|PREEXIT|RPCMOV");
 
-  private final Scratch scratch;
-  private final Map<Code.Snippet, Body> bodies = new HashMap<>();
+  private final ScratchDirectory scratch;
+  private final Map<FunctionCode.Snippet, BodyKind> bodies = new HashMap<>();
   private final Set<Integer> unsupported = new HashSet<>();
 
-  Disassembler(Scratch scratch) {
+  Disassembler(ScratchDirectory scratch) {
     this.scratch = scratch;
   }
 
   /** Disassembles whatever of these functions has not been seen. */
-  void read(Collection<Piece.Routine> routines) throws IOException {
-    Map<Integer, Set<Code.Snippet>> bySm = new TreeMap<>();
-    for (Piece.Routine routine : routines) {
+  void read(Collection<UnpackedImage.Routine> routines) throws IOException {
+    Map<Integer, Set<FunctionCode.Snippet>> bySm = new TreeMap<>();
+    for (UnpackedImage.Routine routine : routines) {
       bySm.computeIfAbsent(routine.image().code().sm(), sm -> new LinkedHashSet<>())
           .addAll(routine.code().unread());
     }
-    for (Map.Entry<Integer, Set<Code.Snippet>> batch : bySm.entrySet()) {
+    for (Map.Entry<Integer, Set<FunctionCode.Snippet>> batch : bySm.entrySet()) {
       batch.getValue().removeIf(bodies::containsKey);
       if (!batch.getValue().isEmpty() && !unsupported.contains(batch.getKey())) {
         read(batch.getKey(), batch.getValue());
@@ -64,18 +65,18 @@ final class Disassembler {
   }
 
   /** Empty where it has not been read, or no installed nvdisasm knows its architecture. */
-  Optional<Body> body(Piece.Routine routine) {
-    Optional<Body> body = Optional.of(routine.code().atLeast());
-    for (Code.Snippet snippet : routine.code().unread()) {
+  Optional<BodyKind> body(UnpackedImage.Routine routine) {
+    Optional<BodyKind> body = Optional.of(routine.code().atLeast());
+    for (FunctionCode.Snippet snippet : routine.code().unread()) {
       body = body.flatMap(known -> Optional.ofNullable(bodies.get(snippet)).map(known::and));
     }
     return body;
   }
 
-  private void read(int sm, Set<Code.Snippet> snippets) throws IOException {
-    NavigableMap<Long, Code.Snippet> byAddress = new TreeMap<>();
+  private void read(int sm, Set<FunctionCode.Snippet> snippets) throws IOException {
+    NavigableMap<Long, FunctionCode.Snippet> byAddress = new TreeMap<>();
     StringBuilder joined = new StringBuilder();
-    for (Code.Snippet snippet : snippets) {
+    for (FunctionCode.Snippet snippet : snippets) {
       byAddress.put((long) joined.length(), snippet);
       joined.append(snippet.bytes());
     }
@@ -83,9 +84,9 @@ final class Disassembler {
     Files.writeString(directory.resolve("code"), joined, ISO_8859_1);
     // The instructions of 90a include those of 90.
     List<String> arguments = List.of("-ndf", "-b", "SM" + sm + (sm >= 90 ? "a" : ""), "code");
-    for (Tool tool : Tool.required("nvdisasm")) {
-      Map<Code.Snippet, Body> found = new HashMap<>();
-      Tool.Ending ending = tool.run(directory, arguments, line -> note(line, byAddress, found));
+    for (InstalledTool tool : InstalledTool.required("nvdisasm")) {
+      Map<FunctionCode.Snippet, BodyKind> found = new HashMap<>();
+      Subprocess.Exit ending = tool.run(directory, arguments, line -> note(line, byAddress, found));
       if (ending.ok()) {
         bodies.putAll(found);
         return;
@@ -99,19 +100,22 @@ final class Disassembler {
   }
 
   private static void note(
-      String line, NavigableMap<Long, Code.Snippet> byAddress, Map<Code.Snippet, Body> found) {
+      String line,
+      NavigableMap<Long, FunctionCode.Snippet> byAddress,
+      Map<FunctionCode.Snippet, BodyKind> found) {
     Matcher instruction = INSTRUCTION.matcher(line);
     // PT is the predicate that is always true, so such an instruction never runs.
     if (instruction.lookingAt() && !line.contains("@!PT ")) {
       long address = Long.parseLong(instruction.group(1), 16);
-      Map.Entry<Long, Code.Snippet> owner = byAddress.floorEntry(address);
+      Map.Entry<Long, FunctionCode.Snippet> owner = byAddress.floorEntry(address);
       if (owner != null) {
-        found.merge(owner.getValue(), effect(instruction, address, owner.getValue()), Body::and);
+        found.merge(
+            owner.getValue(), effect(instruction, address, owner.getValue()), BodyKind::and);
       }
     }
   }
 
-  private static Body effect(Matcher instruction, long address, Code.Snippet snippet) {
+  private static BodyKind effect(Matcher instruction, long address, FunctionCode.Snippet snippet) {
     String operation = instruction.group(3);
     Matcher target = TARGET.matcher(instruction.group(4));
     boolean harmless =
@@ -126,8 +130,8 @@ final class Disassembler {
           default -> HARMLESS.matcher(operation).matches();
         };
     if (operation.equals("BPT")) {
-      return Body.STOPS;
+      return BodyKind.STOPS;
     }
-    return harmless ? Body.EMPTY : Body.WORKS;
+    return harmless ? BodyKind.EMPTY : BodyKind.WORKS;
   }
 }

@@ -12,7 +12,7 @@ import java.util.Optional;
  *
  * @param length where its last table ends
  */
-record Elf(Slice file, boolean isCubin, long length, List<Section> sections) {
+record Elf(FileSlice file, boolean isCubin, long length, List<Section> sections) {
   static final String MAGIC = "\177ELF\2\1";
   static final int RELA = 4;
   static final int REL = 9;
@@ -37,7 +37,7 @@ record Elf(Slice file, boolean isCubin, long length, List<Section> sections) {
    */
   record Function(int index, String name, boolean kernel, int section, long offset, long size) {}
 
-  static Elf read(Slice file) throws IOException {
+  static Elf read(FileSlice file) throws IOException {
     ByteBuffer header = file.part(0, HEADER).bytes();
     boolean isCubin = header.getShort(18) == EM_CUDA;
     long tableAt = header.getLong(40);
@@ -49,7 +49,7 @@ record Elf(Slice file, boolean isCubin, long length, List<Section> sections) {
     ByteBuffer first = file.part(tableAt, SECTION_HEADER).bytes();
     long count = header.getChar(60) == 0 ? first.getLong(32) : header.getChar(60);
     long namesIndex = header.getChar(62) == SHN_XINDEX ? first.getInt(40) : header.getChar(62);
-    Slice table = file.part(tableAt, count * SECTION_HEADER);
+    FileSlice table = file.part(tableAt, count * SECTION_HEADER);
     ByteBuffer ofNames = table.part(namesIndex * SECTION_HEADER, SECTION_HEADER).bytes();
     String names = file.part(ofNames.getLong(24), ofNames.getLong(32)).text();
     ByteBuffer entries = table.bytes();
@@ -77,7 +77,7 @@ record Elf(Slice file, boolean isCubin, long length, List<Section> sections) {
     return sections.get(index);
   }
 
-  Slice content(Section section) throws EOFException {
+  FileSlice content(Section section) throws EOFException {
     return file.part(section.offset, section.size);
   }
 

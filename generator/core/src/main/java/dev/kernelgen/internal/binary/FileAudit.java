@@ -5,9 +5,8 @@ import static java.util.stream.Collectors.summingLong;
 import static java.util.stream.Collectors.toSet;
 
 import dev.kernelgen.internal.audit.Audit;
-import dev.kernelgen.internal.audit.Auditor;
 import dev.kernelgen.internal.audit.Status;
-import dev.kernelgen.internal.binary.Piece.Routine;
+import dev.kernelgen.internal.binary.UnpackedImage.Routine;
 import dev.kernelgen.internal.text.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,56 +27,29 @@ import java.util.stream.Stream;
  *
  * @param names the demangled name of each function, where there is one
  */
-record FileAudit(Binary binary, Map<String, String> names, Judge judge, List<Integer> gpus) {
+public record FileAudit(
+    DeviceCode binary, Map<String, String> names, FunctionChecker checker, List<Integer> gpus) {
   private static final Pattern FIRST_TWO_WORDS = Pattern.compile("_*[^_]+_[^_]+");
 
   /** The audit of a library that we know nothing about, whose host may pick any kernel. */
-  Audit ofUnknown() {
+  public Audit ofUnknown() {
     return audit(rows(List.of(), (mangled, gpu) -> true), Map.of(), List.of(), List.of());
   }
 
-  Audit ofNccl(NcclBuild build, List<Auditor> models) {
-    NcclRows nccl = new NcclRows(binary, build, judge, gpus);
-    if (!nccl.isNccl()) {
-      return ofUnknown();
-    }
-    String note =
-        "this is NCCL "
-            + build.release()
-            + ", built with CUDA "
-            + build.cuda()
-            + build
-                .recorded()
-                .map(subset -> " and kernelgen, with --missing " + Words.spelling(subset.missing()))
-                .orElse("")
-            + (build.hasCatalog()
-                ? ""
-                : "; it has no catalog, so its host is taken to pick as "
-                    + build.catalogRelease()
-                    + "'s does");
-    List<String> assumed = models.stream().flatMap(model -> model.assumed(gpus).stream()).toList();
-    Map<String, String> facts = new LinkedHashMap<>();
-    facts.put("release", build.release());
-    facts.put("cuda", build.cuda().toString());
-    List<Audit.Row> rows =
-        rows(nccl.rows(models), (mangled, gpu) -> NcclRows.isPicked(models.get(0), mangled, gpu));
-    return audit(rows, facts, List.of(note), assumed);
-  }
-
   /** The rows that a catalog knows, and then the other functions by name. */
-  private List<Audit.Row> rows(List<Audit.Row> known, BiPredicate<String, Integer> picked) {
-    Set<String> judged = known.stream().map(Audit.Row::mangled).collect(toSet());
+  public List<Audit.Entry> rows(List<Audit.Entry> known, BiPredicate<String, Integer> picked) {
+    Set<String> judged = known.stream().map(Audit.Entry::mangled).collect(toSet());
     return Stream.concat(
             known.stream(),
             binary.copies().entrySet().stream()
                 .filter(function -> !judged.contains(function.getKey()))
                 .flatMap(function -> row(function.getKey(), function.getValue(), picked).stream())
-                .sorted(Comparator.comparing(Audit.Row::symbol)))
+                .sorted(Comparator.comparing(Audit.Entry::symbol)))
         .toList();
   }
 
-  private Audit audit(
-      List<Audit.Row> rows,
+  public Audit audit(
+      List<Audit.Entry> rows,
       Map<String, String> ownFacts,
       List<String> ownNotes,
       List<String> assumed) {
@@ -89,7 +61,7 @@ record FileAudit(Binary binary, Map<String, String> names, Judge judge, List<Int
             binary.label(),
             facts,
             binary.images(),
-            sizes(binary.pieces().stream(), piece -> piece.image().toString(), Piece::size),
+            sizes(binary.pieces().stream(), piece -> piece.image().toString(), UnpackedImage::size),
             sizes(
                 binary.pieces().stream().flatMap(piece -> piece.routines().stream()),
                 routine -> family(name(routine.name())),
@@ -99,21 +71,22 @@ record FileAudit(Binary binary, Map<String, String> names, Judge judge, List<Int
   }
 
   /** Every kernel has a row. A function in a dispatch table has one only where it lost its body. */
-  private Optional<Audit.Row> row(
+  private Optional<Audit.Entry> row(
       String mangled, List<Routine> copies, BiPredicate<String, Integer> picked) {
-    Set<Piece.Role> roles = copies.stream().map(Routine::role).collect(toSet());
+    Set<UnpackedImage.Role> roles = copies.stream().map(Routine::role).collect(toSet());
     List<Audit.Cell> cells =
         gpus.stream()
-            .map(gpu -> judge.cell(copies, gpu, picked.test(mangled, gpu), false))
+            .map(gpu -> checker.cell(copies, gpu, picked.test(mangled, gpu), false))
             .toList();
     boolean lostBody =
         cells.stream().anyMatch(cell -> cell.fault().isPresent() && cell.image().isPresent());
-    return roles.contains(Piece.Role.KERNEL) || (roles.contains(Piece.Role.TABLED) && lostBody)
-        ? Optional.of(new Audit.Row(name(mangled), mangled, cells))
+    return roles.contains(UnpackedImage.Role.KERNEL)
+            || (roles.contains(UnpackedImage.Role.TABLED) && lostBody)
+        ? Optional.of(new Audit.Entry(name(mangled), mangled, cells))
         : Optional.empty();
   }
 
-  private Stream<String> notes(List<Audit.Row> rows) {
+  private Stream<String> notes(List<Audit.Entry> rows) {
     List<String> notes = new ArrayList<>();
     for (Status status : List.of(Status.EMPTY, Status.STOPS)) {
       List<String> harmless =

@@ -38,15 +38,15 @@ final class Ptx {
       Pattern.compile("call\\S*\\s*(?:\\([^)]*\\)\\s*,\\s*)?([\\w$%]+)");
 
   private static final Set<String> ENDS = Set.of("trap", "ret", "exit");
-  private static final Code.Own WORKS = new Code.Own(Code.WORKS, List.of());
+  private static final FunctionCode.Own WORKS = new FunctionCode.Own(FunctionCode.WORKS, List.of());
 
   private Ptx() {}
 
-  static Piece read(Slice file, Arch arch) throws IOException {
+  static UnpackedImage read(FileSlice file, Arch arch) throws IOException {
     Image image = Image.ptx(arch);
     List<Long> heads = file.find(".entry", ".func");
-    Map<String, Code.Own> own = new HashMap<>();
-    List<Piece.Routine> found = new ArrayList<>();
+    Map<String, FunctionCode.Own> own = new HashMap<>();
+    List<UnpackedImage.Routine> found = new ArrayList<>();
     for (int i = 0; i < heads.size(); i++) {
       long size = (i + 1 < heads.size() ? heads.get(i + 1) : file.size()) - heads.get(i);
       boolean large = size > LARGEST_WITHOUT_WORK;
@@ -57,28 +57,31 @@ final class Ptx {
       if (head.lookingAt() && (semicolon < 0 || (open >= 0 && open < semicolon))) {
         String name = head.group(2).intern();
         own.put(name, plainlyWorks(text, large) ? WORKS : body(text, open));
-        Piece.Role role = head.group(1).equals("entry") ? Piece.Role.KERNEL : Piece.Role.DEVICE;
-        found.add(new Piece.Routine(name, role, image, size, Code.WORKS));
+        UnpackedImage.Role role =
+            head.group(1).equals("entry") ? UnpackedImage.Role.KERNEL : UnpackedImage.Role.DEVICE;
+        found.add(new UnpackedImage.Routine(name, role, image, size, FunctionCode.WORKS));
       }
     }
-    Map<String, Code> code = Code.withCallees(own);
+    Map<String, FunctionCode> code = FunctionCode.withCallees(own);
     Set<String> tabled = namesInInitialisers(file, heads);
-    List<Piece.Routine> routines = new ArrayList<>();
-    for (Piece.Routine routine : found) {
-      boolean inTable = routine.role() == Piece.Role.DEVICE && tabled.contains(routine.name());
+    List<UnpackedImage.Routine> routines = new ArrayList<>();
+    for (UnpackedImage.Routine routine : found) {
+      boolean inTable =
+          routine.role() == UnpackedImage.Role.DEVICE && tabled.contains(routine.name());
       routines.add(
-          new Piece.Routine(
+          new UnpackedImage.Routine(
               routine.name(),
-              inTable ? Piece.Role.TABLED : routine.role(),
+              inTable ? UnpackedImage.Role.TABLED : routine.role(),
               image,
               routine.size(),
-              code.getOrDefault(routine.name(), Code.WORKS)));
+              code.getOrDefault(routine.name(), FunctionCode.WORKS)));
     }
-    return new Piece(image, file.size(), false, routines);
+    return new UnpackedImage(image, file.size(), false, routines);
   }
 
   /** Tables follow the declarations of their functions, and come before the first kernel. */
-  private static Set<String> namesInInitialisers(Slice file, List<Long> heads) throws IOException {
+  private static Set<String> namesInInitialisers(FileSlice file, List<Long> heads)
+      throws IOException {
     long end = file.size();
     for (long head : heads) {
       if (file.upTo(head, 6).text().equals(".entry")) {
@@ -120,10 +123,10 @@ final class Ptx {
   }
 
   /** PTX can keep a whole body behind an early trap or return, which only ptxas removes. */
-  private static Code.Own body(String function, int open) {
+  private static FunctionCode.Own body(String function, int open) {
     int close = closing(function, open);
     String text = function.substring(open + 1, close < 0 ? function.length() : close);
-    Body body = Body.EMPTY;
+    BodyKind body = BodyKind.EMPTY;
     List<String> callees = new ArrayList<>();
     boolean branched = false;
     for (int at = 0, end; (end = text.indexOf(';', at)) >= 0; at = end + 1) {
@@ -132,7 +135,7 @@ final class Ptx {
       String operation = instruction.lookingAt() ? instruction.group(1) : "";
       Matcher callee = CALLEE.matcher(statement);
       if (operation.equals("trap") || operation.equals("brkpt")) {
-        body = Body.STOPS;
+        body = BodyKind.STOPS;
       } else if (operation.startsWith("call") && callee.find()) {
         callees.add(callee.group(1));
       } else if (!HARMLESS.matcher(operation).matches() || isLoop(operation, statement, text, at)) {
@@ -140,10 +143,10 @@ final class Ptx {
       }
       branched |= operation.startsWith("bra");
       if (!branched && ENDS.contains(statement)) {
-        return new Code.Own(Code.of(body), callees);
+        return new FunctionCode.Own(FunctionCode.of(body), callees);
       }
     }
-    return close >= 0 ? new Code.Own(Code.of(body), callees) : WORKS;
+    return close >= 0 ? new FunctionCode.Own(FunctionCode.of(body), callees) : WORKS;
   }
 
   /** A loop with no stores waits for something, which is work. */

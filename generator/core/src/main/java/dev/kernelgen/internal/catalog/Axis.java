@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /** A dimension of a catalog, with its values in order. */
-public record Axis(String name, Map<String, Value> values) {
+public record Axis(String name, Map<String, AxisValue> values) {
   private static final Pattern NUMBER = Pattern.compile("0|-?[1-9]\\d{0,17}");
 
   public boolean holdsNumbers() {

@@ -14,7 +14,7 @@ import java.util.Optional;
  */
 public record Catalog(
     Origin origin,
-    Source source,
+    SourceLine source,
     String fingerprint,
     Variables variables,
     Map<String, Axis> axes,
@@ -25,7 +25,7 @@ public record Catalog(
     Synonyms synonyms,
     Placeholders placeholders,
     Packing packing,
-    Optional<Measured> measured,
+    Optional<Measurements> measured,
     List<NamedPlans> plans,
     Outputs outputs) {
 

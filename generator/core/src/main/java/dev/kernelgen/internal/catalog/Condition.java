@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.Set;
 
 /** Holds where any clause of {@code when} matches and no clause of {@code unless} does. */
-public record Condition(List<Clause> when, List<Clause> unless, Source source) {
+public record Condition(List<Clause> when, List<Clause> unless, SourceLine source) {
   /** The key of a clause's tags. No axis can have this name. */
-  static final String TAG = "_tag";
+  public static final String TAG = "_tag";
 
   /**
    * One matcher, such as {@code {type: [f16, bf16], build: make}}. Every key must match, and a key
@@ -19,7 +19,7 @@ public record Condition(List<Clause> when, List<Clause> unless, Source source) {
    * @param settings the choices allowed for each of the run's settings
    */
   public record Clause(Map<String, Set<String>> terms, Map<String, Set<String>> settings) {
-    static final Clause ALWAYS = new Clause(Map.of(), Map.of());
+    public static final Clause ALWAYS = new Clause(Map.of(), Map.of());
 
     boolean matches(Point point) {
       for (Map.Entry<String, Set<String>> term : terms.entrySet()) {
@@ -45,7 +45,7 @@ public record Condition(List<Clause> when, List<Clause> unless, Source source) {
     if (key.equals(TAG)) {
       return point.tags();
     }
-    Value value = point.values().get(key);
+    AxisValue value = point.values().get(key);
     return value == null ? List.of() : List.of(value.name());
   }
 

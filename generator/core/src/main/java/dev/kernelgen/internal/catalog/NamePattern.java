@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Text with holes: {@code {name}}, {@code {axis.spelling}}, or a sum such as {@code {hdim/2}}. */
-public record NamePattern(List<Part> parts, Source source) {
+public record NamePattern(List<Part> parts, SourceLine source) {
   /** A piece of a pattern. */
   public sealed interface Part {}
 
@@ -53,7 +53,7 @@ public record NamePattern(List<Part> parts, Source source) {
   private static final Pattern FORMULA =
       Pattern.compile("\\{(?=[^{};]*[-+*/%<>^&|?])[-\\w(][^{};,]*+}");
 
-  static NamePattern parse(String text, Source source) {
+  public static NamePattern parse(String text, SourceLine source) {
     List<Part> parts = new ArrayList<>();
     Matcher token = TOKEN.matcher(text);
     for (int at = 0; at < text.length(); at = token.end()) {

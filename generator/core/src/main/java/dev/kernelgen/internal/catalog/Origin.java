@@ -12,6 +12,11 @@ import java.util.List;
  * @param files the user's own catalog files, the extending one first
  */
 public record Origin(String name, String family, String release, List<Path> files) {
+  /** Whether it is, or extends, a catalog that stands in for one release of a library's script. */
+  public boolean hasRelease() {
+    return !release.isEmpty();
+  }
+
   @Override
   public String toString() {
     return release.isEmpty() ? name : name + " " + release;

@@ -9,7 +9,7 @@ import java.util.Set;
  * @param values by axis; a kernel need not have every axis
  * @param tags those that the catalog puts on the combination
  */
-public record Point(Map<String, Value> values, Set<String> tags) {
+public record Point(Map<String, AxisValue> values, Set<String> tags) {
   /** Has no axis, so only rules that name no kernels apply to it. */
   public static final Point NOWHERE = new Point(Map.of(), Set.of());
 

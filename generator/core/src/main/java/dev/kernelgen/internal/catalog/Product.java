@@ -11,10 +11,11 @@ import java.util.Map;
  * @param size how many combinations it gives. A double, so that it can't overflow.
  */
 public record Product(
-    Map<String, List<Value>> loops, List<Product> each, double size, Source source) {
-  static Product of(Map<String, List<Value>> loops, List<Product> each, Source source) {
+    Map<String, List<AxisValue>> loops, List<Product> each, double size, SourceLine source) {
+  public static Product of(
+      Map<String, List<AxisValue>> loops, List<Product> each, SourceLine source) {
     double size = each.isEmpty() ? 1 : each.stream().mapToDouble(Product::size).sum();
-    for (List<Value> values : loops.values()) {
+    for (List<AxisValue> values : loops.values()) {
       size *= values.size();
     }
     return new Product(Collections.unmodifiableMap(loops), each, size, source);

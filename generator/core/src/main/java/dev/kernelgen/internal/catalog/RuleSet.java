@@ -46,7 +46,7 @@ public final class RuleSet<T> extends AbstractList<Rule<T>> {
   private final Clauses when;
   private final Clauses unless;
 
-  RuleSet(List<Rule<T>> rules) {
+  public RuleSet(List<Rule<T>> rules) {
     this.rules = List.copyOf(rules);
     this.when = new Clauses(rules, Condition::when);
     this.unless = new Clauses(rules, Condition::unless);

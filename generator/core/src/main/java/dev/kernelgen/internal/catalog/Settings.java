@@ -36,13 +36,26 @@ public record Settings(Build build, Os os, Layout layout, Naming naming, boolean
     EXACT
   }
 
-  static final Map<String, List<String>> CHOICES =
+  public static final Map<String, List<String>> CHOICES =
       Map.of(
           "build", spellings(Build.values()),
           "os", spellings(Os.values()),
           "layout", spellings(Layout.values()),
           "naming", spellings(Naming.values()),
           "attached", List.of("true", "false"));
+
+  /** The settings of NCCL's own scripts on Linux: the reference layout, with short names. */
+  public static Settings plain(Build build) {
+    return new Settings(build, Os.LINUX, Layout.REFERENCE, Naming.SHORT, false);
+  }
+
+  public Settings with(Build other) {
+    return new Settings(other, os, layout, naming, attached);
+  }
+
+  public Settings with(Layout other) {
+    return new Settings(build, os, other, naming, attached);
+  }
 
   public Settings whenAttached() {
     return new Settings(build, os, layout, naming, true);

@@ -2,7 +2,6 @@ package dev.kernelgen.internal.catalog;
 
 import dev.kernelgen.internal.text.Words;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -15,18 +14,6 @@ import java.util.stream.Stream;
  * @param meanings the word behind each synonym
  */
 public record Synonyms(List<String> prefixes, Map<String, String> meanings) {
-  static final List<String> KEYS = List.of("prefixes", "words");
-
-  static Synonyms read(Fields section) {
-    section.allow(KEYS);
-    Fields words = section.section("words");
-    Map<String, String> meanings = new HashMap<>();
-    for (String word : words.entries().keySet()) {
-      words.list(word, Synonyms::fold).forEach(synonym -> meanings.put(synonym, fold(word)));
-    }
-    return new Synonyms(section.list("prefixes", Synonyms::fold), meanings);
-  }
-
   public static String fold(String word) {
     return Words.lower(word).replace("_", "").replace("-", "");
   }

@@ -1,5 +1,2 @@
-/**
- * The first step: reads YAML files, and those they extend, into a {@link
- * dev.kernelgen.internal.catalog.Catalog}. Every fact keeps its line, for messages.
- */
+/** The facts of a catalog, as immutable values. Every fact keeps its line, for messages. */
 package dev.kernelgen.internal.catalog;

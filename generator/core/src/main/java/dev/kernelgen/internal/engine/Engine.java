@@ -5,23 +5,27 @@ import static java.util.stream.Collectors.joining;
 import dev.kernelgen.Diagnostic;
 import dev.kernelgen.KernelgenException;
 import dev.kernelgen.internal.catalog.Catalog;
+import dev.kernelgen.internal.catalog.CatalogErrors;
+import dev.kernelgen.internal.catalog.reader.BuiltIns;
+import dev.kernelgen.internal.catalog.reader.CatalogReader;
+import dev.kernelgen.internal.kernel.GpuCoverage;
 import dev.kernelgen.internal.kernel.Inventory;
-import dev.kernelgen.internal.kernel.Reach;
 import dev.kernelgen.internal.layout.Arrangement;
 import dev.kernelgen.internal.select.Missing;
 import dev.kernelgen.internal.select.Outcome;
+import dev.kernelgen.internal.select.Outcomes;
 import dev.kernelgen.internal.select.Preset;
 import dev.kernelgen.internal.select.Selection;
 import dev.kernelgen.internal.select.Selector;
-import dev.kernelgen.internal.select.Subset;
 import dev.kernelgen.internal.select.Vocabulary;
 import dev.kernelgen.internal.text.Diagnostics;
 import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Words;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
-/** Takes a request through selection and layout. It reads and writes no file. */
+/** Takes a request through selection and layout. It reads and writes no file of the user's. */
 public final class Engine {
   private static final int IDLE_SELECTORS_SHOWN = 5;
 
@@ -29,23 +33,30 @@ public final class Engine {
 
   /** The arrangement of each of the request's parts, in order. */
   public static List<Arrangement> arrange(Request request, Diagnostics diagnostics) {
+    List<Arrangement> arrangements = Arrangement.of(decide(request, diagnostics), request.budget());
+    request.budget().check(arrangements).ifPresent(diagnostics::add);
+    return arrangements;
+  }
+
+  /** The first half of that: what a call to each row does, without the layout. */
+  public static List<Outcomes> decide(Request request, Diagnostics diagnostics) {
     List<Catalog> catalogs =
         request.parts().stream().map(part -> part.inventory().catalog()).toList();
-    if (request.subset().missing() == Missing.FALLBACK) {
+    if (request.selection().missing() == Missing.FALLBACK) {
       catalogs.forEach(Engine::requireFallbacks);
     }
-    Subset subset = inOwnWords(request, catalogs);
-    List<Selection> selections =
+    Selection selection = inOwnWords(request, catalogs);
+    List<Outcomes> allOutcomes =
         request.parts().stream()
             .map(
                 part ->
-                    Selection.of(
-                        new Reach(part.inventory(), request.toolchain()), part.filter(), subset))
+                    Outcomes.of(
+                        new GpuCoverage(part.inventory(), request.toolchain()),
+                        part.filter(),
+                        selection))
             .toList();
-    checkUse(subset, selections, diagnostics);
-    List<Arrangement> arrangements = Arrangement.of(selections, request.budget());
-    request.budget().check(arrangements).ifPresent(diagnostics::add);
-    return arrangements;
+    checkUse(selection, allOutcomes, diagnostics);
+    return allOutcomes;
   }
 
   private static void requireFallbacks(Catalog catalog) {
@@ -57,40 +68,53 @@ public final class Engine {
     }
   }
 
-  private static Subset inOwnWords(Request request, List<Catalog> catalogs) {
-    Subset subset = request.subset();
-    if (subset.isEverything()) {
-      return subset;
+  private static Selection inOwnWords(Request request, List<Catalog> catalogs) {
+    Selection selection = request.selection();
+    if (selection.isEverything()) {
+      return selection;
     }
     Vocabulary own = new Vocabulary(catalogs);
-    if (own.unknownIn(subset.selectors()).isEmpty()) {
-      return subset.map(own::inOwnWords);
+    if (own.unknownIn(selection.selectors()).isEmpty()) {
+      return selection.map(own::inOwnWords);
     }
     Vocabulary wider =
-        new Vocabulary(
-            Stream.concat(catalogs.stream(), request.relatives().get().stream()).toList());
-    List<Diagnostic> unknown = wider.unknownIn(subset.selectors());
+        new Vocabulary(Stream.concat(catalogs.stream(), relatives(request, catalogs)).toList());
+    List<Diagnostic> unknown = wider.unknownIn(selection.selectors());
     if (!unknown.isEmpty()) {
       throw KernelgenException.of(unknown);
     }
-    return subset.map(own::inOwnWords).map(wider::inOwnWords);
+    return selection.map(own::inOwnWords).map(wider::inOwnWords);
   }
 
-  private static void checkUse(Subset subset, List<Selection> selections, Diagnostics diagnostics) {
-    if (subset.isEverything()) {
+  /** One selection serves every built-in catalog, so a word that any of them knows is no error. */
+  private static Stream<Catalog> relatives(Request request, List<Catalog> catalogs) {
+    if (catalogs.stream().noneMatch(one -> BuiltIns.hasKernels(one.origin().family()))) {
+      return Stream.of();
+    }
+    // A catalog may name its own release, as in device@2.30.7.
+    String own = catalogs.get(0).origin().release();
+    String release = own.isEmpty() ? request.release() : own;
+    return BuiltIns.all().keySet().stream()
+        .filter(BuiltIns::hasKernels)
+        .map(name -> CatalogReader.read(name, release, Map.of(), new CatalogErrors()));
+  }
+
+  private static void checkUse(
+      Selection selection, List<Outcomes> allOutcomes, Diagnostics diagnostics) {
+    if (selection.isEverything()) {
       return;
     }
     String names =
-        selections.stream()
-            .map(selection -> selection.inventory().catalog().origin().toString())
+        allOutcomes.stream()
+            .map(outcomes -> outcomes.inventory().catalog().origin().toString())
             .collect(joining(" and "));
-    if (selections.stream().noneMatch(Engine::servesAnyCall)
-        && !selections.stream().allMatch(Engine::isServedElsewhere)) {
-      throw keepsNothing(names, subset, selections.get(0));
+    if (allOutcomes.stream().noneMatch(Engine::servesAnyCall)
+        && !allOutcomes.stream().allMatch(Engine::isServedElsewhere)) {
+      throw keepsNothing(names, selection, allOutcomes.get(0));
     }
     List<String> idle =
-        subset.selectors().stream()
-            .filter(selector -> selections.stream().noneMatch(one -> one.uses(selector)))
+        selection.selectors().stream()
+            .filter(selector -> allOutcomes.stream().noneMatch(one -> one.uses(selector)))
             .filter(selector -> !Preset.owns(selector))
             .map(Selector::where)
             .toList();
@@ -101,22 +125,23 @@ public final class Engine {
   }
 
   /** A steered library needs such a catalog's tables even if it keeps none of its kernels. */
-  private static boolean isServedElsewhere(Selection selection) {
-    Inventory inventory = selection.inventory();
-    return selection.subset().missing().steers()
+  private static boolean isServedElsewhere(Outcomes outcomes) {
+    Inventory inventory = outcomes.inventory();
+    return outcomes.selection().missing().steers()
         && !inventory.catalog().rules().fallbacks().isEmpty()
         && inventory.rows().stream().allMatch(row -> inventory.fallback(row).isEmpty());
   }
 
-  private static boolean servesAnyCall(Selection selection) {
-    return selection.inventory().rows().stream().map(selection::outcome).anyMatch(Outcome::hasCode);
+  private static boolean servesAnyCall(Outcomes outcomes) {
+    return outcomes.inventory().rows().stream().map(outcomes::outcome).anyMatch(Outcome::hasCode);
   }
 
-  private static KernelgenException keepsNothing(String names, Subset subset, Selection selection) {
+  private static KernelgenException keepsNothing(
+      String names, Selection selection, Outcomes outcomes) {
     String cause = "the selection keeps nothing of " + names + ": ";
-    if (subset.only().isEmpty() || selection.uses(subset.only().get(0))) {
+    if (selection.only().isEmpty() || outcomes.uses(selection.only().get(0))) {
       String droppers =
-          Stream.of(subset.except().isEmpty() ? "" : "--except", selection.filter().name())
+          Stream.of(selection.except().isEmpty() ? "" : "--except", outcomes.filter().name())
               .filter(name -> !name.isEmpty())
               .map(name -> "dropped by " + name + ", or is ")
               .collect(joining());
@@ -124,11 +149,11 @@ public final class Engine {
           cause + "what it matches is " + droppers + "of no use to the GPUs of --arch",
           "widen one of them");
     }
-    Selector first = subset.only().get(0);
+    Selector first = selection.only().get(0);
     List<String> valid =
-        selection.inventory().rows().stream()
+        outcomes.inventory().rows().stream()
             .filter(row -> row.exclusion().isEmpty())
-            .map(row -> "'" + selection.selectorFor(row) + "'")
+            .map(row -> "'" + outcomes.selectorFor(row) + "'")
             .toList();
     return Fail.because(
         cause + first.where() + " matches no kernel", Words.suggest(first.toString(), valid));

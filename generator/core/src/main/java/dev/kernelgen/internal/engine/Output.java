@@ -57,10 +57,10 @@ public record Output(Arrangement arrangement, Rendered rendered, List<Path> inpu
   /** The same, and lists the inputs in a file, if one is given. */
   public void write(OutputDirectory directory, Optional<Path> inputsList, Diagnostics diagnostics) {
     Optional<ListFile> list = inputsList.map(file -> InputsList.at(file, this, directory));
-    Precautions.spareTool(directory);
-    Precautions.spareInputs(inputs, rendered, directory);
+    OutputChecks.refuseToOverwriteKernelgen(directory);
+    OutputChecks.refuseToOverwriteInputs(inputs, rendered, directory);
     rendered.warnings().forEach(diagnostics::add);
-    Precautions.unreadFlags(arrangement, rendered).ifPresent(diagnostics::add);
+    OutputChecks.unreadFlags(arrangement, rendered).ifPresent(diagnostics::add);
     Origin origin = arrangement.catalog().origin();
     Owner owner = Owner.of(origin.family(), origin.files().stream().findFirst(), directory);
     Changes changes =

@@ -100,7 +100,7 @@ public final class ArchList {
   }
 
   private static List<Image> ofThisMachine() {
-    List<Arch> gpus = Machine.gpus();
+    List<Arch> gpus = LocalGpus.gpus();
     if (gpus.isEmpty()) {
       throw Fail.because(
           "can't tell what 'native' stands for, as nvidia-smi finds no GPU on this machine",

@@ -9,10 +9,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds the images in a line of nvcc's flags, such as NCCL's {@code NVCC_GENCODE}. */
-final class NvccFlags {
-  private static final Pattern FLAG =
-      Pattern.compile(
-          "(?<!\\S)--?(gencode|generate-code|arch|gpu-architecture|code|gpu-code)[=\\s]\\s*(\\S+)");
+public final class NvccFlags {
+  private static final String NAMES =
+      "--?(gencode|generate-code|arch|gpu-architecture|code|gpu-code)";
+  private static final Pattern FLAG = Pattern.compile("(?<!\\S)" + NAMES + "[=\\s]\\s*(\\S+)");
 
   /** The value of a {@code -gencode}, whose two keys may come in either order. */
   private static final Pattern PAIR =
@@ -28,6 +28,13 @@ final class NvccFlags {
       Pattern.compile("(?<!\\S)(?!-d)\\S*(?:gencode|(?:sm|compute|lto)_\\d)\\S*");
 
   private NvccFlags() {}
+
+  /**
+   * Whether a word of a command is a flag that chooses architectures, with or without its value.
+   */
+  public static boolean choosesArchitectures(String word) {
+    return word.matches(NAMES + "(=.*)?");
+  }
 
   static List<Image> images(String flags, Cuda cuda) {
     // CMake's lists have semicolons where a command line has spaces.
@@ -95,7 +102,7 @@ final class NvccFlags {
       if (!compiledAs.jitsOn(code.gpu())) {
         throw Fail.because(
             "nvcc can't make " + name + " from " + virtual,
-            "write it like -gencode=arch=compute_" + code + ",code=" + name);
+            "write it like " + new Image(code, code, name.startsWith("compute_")).nvccFlag());
       }
       images.add(new Image(compiledAs, code, name.startsWith("compute_")));
     }

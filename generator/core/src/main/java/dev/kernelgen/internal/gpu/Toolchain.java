@@ -34,6 +34,11 @@ public record Toolchain(List<Image> images, Cuda cuda, boolean cudaGiven) {
     return new Toolchain(images, toolkit, given.isPresent());
   }
 
+  /** The same toolkit, if one was named, compiling for other architectures. */
+  public Toolchain forArchitectures(String arch) {
+    return of(arch, cudaGiven ? cuda.toString() : null);
+  }
+
   public List<Integer> gpus() {
     return ArchList.gpusOf(images);
   }

@@ -2,17 +2,17 @@ package dev.kernelgen.internal.kernel;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.kernelgen.internal.catalog.AxisValue;
 import dev.kernelgen.internal.catalog.Catalog;
+import dev.kernelgen.internal.catalog.CatalogErrors;
 import dev.kernelgen.internal.catalog.Guard;
 import dev.kernelgen.internal.catalog.NamePattern;
 import dev.kernelgen.internal.catalog.Point;
-import dev.kernelgen.internal.catalog.Problems;
 import dev.kernelgen.internal.catalog.Product;
 import dev.kernelgen.internal.catalog.Rule;
 import dev.kernelgen.internal.catalog.Rules;
 import dev.kernelgen.internal.catalog.Settings;
-import dev.kernelgen.internal.catalog.Source;
-import dev.kernelgen.internal.catalog.Value;
+import dev.kernelgen.internal.catalog.SourceLine;
 import dev.kernelgen.internal.text.Fail;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -34,21 +34,21 @@ final class Enumerator {
 
   private final Catalog catalog;
   private final Settings settings;
-  private final Problems problems;
+  private final CatalogErrors problems;
   private final Holes holes;
-  private final List<Kernel> rows = new ArrayList<>();
+  private final List<Row> rows = new ArrayList<>();
 
   /** Many rows share a file, so each name is checked and kept once. */
   private final Map<String, String> fileNames = new HashMap<>();
 
-  private Enumerator(Catalog catalog, Settings settings, Problems problems) {
+  private Enumerator(Catalog catalog, Settings settings, CatalogErrors problems) {
     this.catalog = catalog;
     this.settings = settings;
     this.problems = problems;
     this.holes = Holes.of(catalog);
   }
 
-  static List<Kernel> rows(Catalog catalog, Settings settings, Problems problems) {
+  static List<Row> rows(Catalog catalog, Settings settings, CatalogErrors problems) {
     double size = 0;
     for (Product product : catalog.products()) {
       size += product.size() * catalog.variants().size();
@@ -77,10 +77,10 @@ final class Enumerator {
     return List.copyOf(enumerator.rows);
   }
 
-  static String label(Catalog catalog, Map<String, Value> values) {
+  static String label(Catalog catalog, Map<String, AxisValue> values) {
     StringJoiner label = new StringJoiner(" ");
     for (String axis : catalog.axes().keySet()) {
-      Value value = values.get(axis);
+      AxisValue value = values.get(axis);
       if (value != null) {
         label.add(value.name());
       }
@@ -89,10 +89,10 @@ final class Enumerator {
   }
 
   private interface Sink {
-    void accept(Map<String, Value> values, Source source);
+    void accept(Map<String, AxisValue> values, SourceLine source);
   }
 
-  private static void expand(Product product, Map<String, Value> outer, Sink sink) {
+  private static void expand(Product product, Map<String, AxisValue> outer, Sink sink) {
     if (product.size() > 0) {
       loop(product, List.copyOf(product.loops().entrySet()), new HashMap<>(outer), sink);
     }
@@ -100,11 +100,11 @@ final class Enumerator {
 
   private static void loop(
       Product product,
-      List<Map.Entry<String, List<Value>>> loops,
-      Map<String, Value> values,
+      List<Map.Entry<String, List<AxisValue>>> loops,
+      Map<String, AxisValue> values,
       Sink sink) {
     if (!loops.isEmpty()) {
-      for (Value value : loops.get(0).getValue()) {
+      for (AxisValue value : loops.get(0).getValue()) {
         values.put(loops.get(0).getKey(), value);
         loop(product, loops.subList(1, loops.size()), values, sink);
       }
@@ -115,7 +115,7 @@ final class Enumerator {
     }
   }
 
-  private void add(Map<String, Value> values, Source source) {
+  private void add(Map<String, AxisValue> values, SourceLine source) {
     Point point = tagged(Map.copyOf(values));
     String label = label(catalog, values);
     Rules rules = catalog.rules();
@@ -124,7 +124,7 @@ final class Enumerator {
     Optional<Rule<Rules.Exclusion>> exclusion =
         exclusions.stream().min(Comparator.comparing(rule -> rule.fact().launchable()));
     rows.add(
-        new Kernel(
+        new Row(
             rows.size(),
             point,
             label,
@@ -134,7 +134,7 @@ final class Enumerator {
             source));
   }
 
-  private Point tagged(Map<String, Value> values) {
+  private Point tagged(Map<String, AxisValue> values) {
     if (catalog.rules().tags().isEmpty()) {
       return new Point(values, Set.of());
     }
@@ -167,10 +167,11 @@ final class Enumerator {
     return guard;
   }
 
-  private Map<String, String> names(Point point, String label, boolean excluded, Source source) {
+  private Map<String, String> names(
+      Point point, String label, boolean excluded, SourceLine source) {
     Map<String, NamePattern> patterns = new LinkedHashMap<>();
     catalog.rules().names().matching(point, settings).forEach(rule -> patterns.putAll(rule.fact()));
-    for (String needed : List.of(Kernel.SYMBOL, Kernel.FILE)) {
+    for (String needed : List.of(Row.SYMBOL, Row.FILE)) {
       if (!patterns.containsKey(needed)) {
         problems.addOnce(
             source,
@@ -186,9 +187,9 @@ final class Enumerator {
     return Map.copyOf(names);
   }
 
-  private String checked(String name, String text, Source source) {
+  private String checked(String name, String text, SourceLine source) {
     switch (name) {
-      case Kernel.FILE, Kernel.DEPFILE, Kernel.GROUP -> {
+      case Row.FILE, Row.DEPFILE, Row.GROUP -> {
         return fileNames.computeIfAbsent(
             text,
             fresh -> {
@@ -196,21 +197,22 @@ final class Enumerator {
               return fresh;
             });
       }
-      case Kernel.SYMBOL, Kernel.LAUNCHER -> checkSymbol(name, text, source, problems);
+      case Row.SYMBOL, Row.LAUNCHER -> checkSymbol(name, text, source, problems);
       default -> {}
     }
     return text;
   }
 
   /** Checks the names of a kernel that is no row. */
-  static void checkNames(Map<String, String> names, Source source, Problems problems) {
-    checkSymbol(Kernel.SYMBOL, names.getOrDefault(Kernel.SYMBOL, ""), source, problems);
-    Stream.of(Kernel.FILE, Kernel.GROUP)
+  static void checkNames(Map<String, String> names, SourceLine source, CatalogErrors problems) {
+    checkSymbol(Row.SYMBOL, names.getOrDefault(Row.SYMBOL, ""), source, problems);
+    Stream.of(Row.FILE, Row.GROUP)
         .filter(names::containsKey)
         .forEach(name -> FileNames.check(names.getOrDefault(name, ""), source, problems));
   }
 
-  private static void checkSymbol(String name, String text, Source source, Problems problems) {
+  private static void checkSymbol(
+      String name, String text, SourceLine source, CatalogErrors problems) {
     if (!IDENTIFIER.matcher(text).matches()) {
       problems.addOnce(
           source,

@@ -1,7 +1,7 @@
 package dev.kernelgen.internal.kernel;
 
-import dev.kernelgen.internal.catalog.Problems;
-import dev.kernelgen.internal.catalog.Source;
+import dev.kernelgen.internal.catalog.CatalogErrors;
+import dev.kernelgen.internal.catalog.SourceLine;
 import dev.kernelgen.internal.text.Fail;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,7 @@ public final class FileNames {
     return name.length() <= MAX_LENGTH && NAME.matcher(name).matches();
   }
 
-  public static void check(String name, Source source, Problems problems) {
+  public static void check(String name, SourceLine source, CatalogErrors problems) {
     if (!isValid(name)) {
       problems.addOnce(
           source,

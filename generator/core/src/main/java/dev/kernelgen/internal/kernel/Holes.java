@@ -1,9 +1,9 @@
 package dev.kernelgen.internal.kernel;
 
 import dev.kernelgen.internal.catalog.Axis;
+import dev.kernelgen.internal.catalog.AxisValue;
 import dev.kernelgen.internal.catalog.Catalog;
 import dev.kernelgen.internal.catalog.NamePattern;
-import dev.kernelgen.internal.catalog.Value;
 import dev.kernelgen.internal.text.Words;
 import java.util.HashSet;
 import java.util.Locale;
@@ -25,7 +25,7 @@ public record Holes(Catalog catalog, Set<String> declared) {
   public static Holes of(Catalog catalog) {
     Set<String> declared = new HashSet<>(catalog.axes().keySet());
     for (Axis axis : catalog.axes().values()) {
-      for (Value value : axis.values().values()) {
+      for (AxisValue value : axis.values().values()) {
         value.spellings().keySet().forEach(key -> declared.add(axis.name() + "." + key));
       }
     }
@@ -40,7 +40,7 @@ public record Holes(Catalog catalog, Set<String> declared) {
   }
 
   /** A value's spelling for a hole, if it has one. */
-  @Nullable String spelling(NamePattern.Hole hole, Value value) {
+  @Nullable String spelling(NamePattern.Hole hole, AxisValue value) {
     UnaryOperator<String> change = CASES.get(hole.spelling());
     return change == null || declared.contains(hole.key())
         ? value.spellings().get(hole.spelling())

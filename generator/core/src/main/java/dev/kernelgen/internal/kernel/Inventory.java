@@ -1,13 +1,13 @@
 package dev.kernelgen.internal.kernel;
 
 import dev.kernelgen.internal.catalog.Catalog;
-import dev.kernelgen.internal.catalog.CatalogReader;
+import dev.kernelgen.internal.catalog.CatalogErrors;
 import dev.kernelgen.internal.catalog.Point;
-import dev.kernelgen.internal.catalog.Problems;
 import dev.kernelgen.internal.catalog.Rule;
 import dev.kernelgen.internal.catalog.RuleSet;
 import dev.kernelgen.internal.catalog.Rules;
 import dev.kernelgen.internal.catalog.Settings;
+import dev.kernelgen.internal.catalog.reader.CatalogReader;
 import dev.kernelgen.internal.text.Fail;
 import java.util.HashMap;
 import java.util.List;
@@ -26,23 +26,31 @@ import java.util.function.Function;
 public record Inventory(
     Catalog catalog,
     Settings settings,
-    List<Kernel> rows,
-    List<Kernel> primaries,
-    List<Kernel> launchers,
-    List<Kernel> fallbacks) {
+    List<Row> rows,
+    List<Row> primaries,
+    List<Row> launchers,
+    List<Row> fallbacks) {
 
   /** Reads and enumerates a catalog, or throws all its errors. */
   public static Inventory read(
       String name, String release, Map<String, String> variables, Settings settings) {
-    Problems problems = new Problems();
-    Catalog catalog = CatalogReader.read(name, release, variables, problems);
+    CatalogErrors problems = new CatalogErrors();
+    return of(CatalogReader.read(name, release, variables, problems), settings, problems);
+  }
+
+  /** The same catalog's rows under other settings. */
+  public Inventory under(Settings other) {
+    return of(catalog, other, new CatalogErrors());
+  }
+
+  private static Inventory of(Catalog catalog, Settings settings, CatalogErrors problems) {
     boolean readCleanly = problems.count() == 0;
-    List<Kernel> rows = Enumerator.rows(catalog, settings, problems);
+    List<Row> rows = Enumerator.rows(catalog, settings, problems);
     if (rows.isEmpty() && readCleanly) {
       problems.add(catalog.source(), "this catalog has no kernels", "list some under 'kernels'");
     }
-    Links links = new Links(catalog, settings, rows, problems);
-    List<Kernel> primaries = links.primaries();
+    RowLinks links = new RowLinks(catalog, settings, rows, problems);
+    List<Row> primaries = links.primaries();
     Inventory inventory =
         new Inventory(
             catalog,
@@ -59,29 +67,29 @@ public record Inventory(
     return inventory;
   }
 
-  public Kernel primary(Kernel row) {
+  public Row primary(Row row) {
     return primaries.get(row.index());
   }
 
-  public boolean isPrimary(Kernel row) {
+  public boolean isPrimary(Row row) {
     return primary(row).index() == row.index();
   }
 
-  public Optional<Kernel> launcher(Kernel row) {
+  public Optional<Row> launcher(Row row) {
     return launchers.isEmpty() ? Optional.empty() : Optional.of(launchers.get(row.index()));
   }
 
-  public boolean isLauncher(Kernel row) {
+  public boolean isLauncher(Row row) {
     return launcher(row).filter(launcher -> launcher.index() == row.index()).isPresent();
   }
 
   /** The general kernel for a row's calls; empty where another catalog's kernels serve them. */
-  public Optional<Kernel> fallback(Kernel row) {
+  public Optional<Row> fallback(Row row) {
     return elsewhere(row).isEmpty() ? Optional.of(fallbacks.get(row.index())) : Optional.empty();
   }
 
   /** The catalog's words for the other kernels that serve a row's calls, if others do. */
-  public String elsewhere(Kernel row) {
+  public String elsewhere(Row row) {
     return catalog
         .rules()
         .fallbacks()
@@ -90,12 +98,12 @@ public record Inventory(
         .orElse("");
   }
 
-  public <T> List<Rule<T>> matching(Function<Rules, RuleSet<T>> section, Kernel row) {
+  public <T> List<Rule<T>> matching(Function<Rules, RuleSet<T>> section, Row row) {
     return section.apply(catalog.rules()).matching(row.point(), settings);
   }
 
-  private void checkRules(Problems problems) {
-    List<Point> points = rows.stream().map(Kernel::point).toList();
+  private void checkRules(CatalogErrors problems) {
+    List<Point> points = rows.stream().map(Row::point).toList();
     for (RuleSet<?> section : catalog.rules().all()) {
       for (Rule<?> rule : section.idle(points)) {
         problems.add(
@@ -106,17 +114,17 @@ public record Inventory(
     }
   }
 
-  private void checkSymbols(Problems problems) {
-    Map<String, Kernel> owners = new HashMap<>();
-    for (Kernel row : rows) {
+  private void checkSymbols(CatalogErrors problems) {
+    Map<String, Row> owners = new HashMap<>();
+    for (Row row : rows) {
       if (!row.launchable()) {
         continue;
       }
       List<String> names =
-          isLauncher(row) ? List.of(Kernel.SYMBOL, Kernel.LAUNCHER) : List.of(Kernel.SYMBOL);
+          isLauncher(row) ? List.of(Row.SYMBOL, Row.LAUNCHER) : List.of(Row.SYMBOL);
       for (String name : names) {
         String symbol = row.name(name);
-        Kernel other = symbol.isEmpty() ? null : owners.putIfAbsent(symbol, row);
+        Row other = symbol.isEmpty() ? null : owners.putIfAbsent(symbol, row);
         if (other != null) {
           problems.addOnce(
               row.source(),
@@ -135,7 +143,7 @@ public record Inventory(
                       (row.point().equals(other.point())
                           ? "list it once"
                           : "put the axis that tells them apart into '" + name + "'")));
-        } else if (symbol.isEmpty() && name.equals(Kernel.LAUNCHER)) {
+        } else if (symbol.isEmpty() && name.equals(Row.LAUNCHER)) {
           problems.addOnce(
               row.source(),
               name,

@@ -1,13 +1,13 @@
 package dev.kernelgen.internal.kernel;
 
 import dev.kernelgen.Diagnostic;
+import dev.kernelgen.internal.catalog.AxisValue;
 import dev.kernelgen.internal.catalog.Catalog;
+import dev.kernelgen.internal.catalog.CatalogErrors;
 import dev.kernelgen.internal.catalog.Comparison;
 import dev.kernelgen.internal.catalog.NamePattern;
 import dev.kernelgen.internal.catalog.Point;
-import dev.kernelgen.internal.catalog.Problems;
-import dev.kernelgen.internal.catalog.Source;
-import dev.kernelgen.internal.catalog.Value;
+import dev.kernelgen.internal.catalog.SourceLine;
 import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Words;
 import java.math.BigDecimal;
@@ -37,13 +37,14 @@ public final class Namer {
   private final Catalog catalog;
   private final Point point;
   private final Map<String, NamePattern> patterns;
-  private final Problems problems;
+  private final CatalogErrors problems;
   private final Map<String, String> names = new HashMap<>();
   private final Set<String> underWay = new HashSet<>();
 
   private boolean excluded;
 
-  public Namer(Holes holes, Point point, Map<String, NamePattern> patterns, Problems problems) {
+  public Namer(
+      Holes holes, Point point, Map<String, NamePattern> patterns, CatalogErrors problems) {
     this.holes = holes;
     this.catalog = holes.catalog();
     this.point = point;
@@ -52,7 +53,7 @@ public final class Namer {
   }
 
   /** Fills in further patterns for a kernel, whose own names they may use. */
-  public static Namer of(Holes holes, Kernel kernel, Problems problems) {
+  public static Namer of(Holes holes, Row kernel, CatalogErrors problems) {
     Namer namer = new Namer(holes, kernel.point(), Map.of(), problems);
     namer.names.putAll(kernel.names());
     return namer;
@@ -86,7 +87,7 @@ public final class Namer {
     return text.toString();
   }
 
-  private String fill(NamePattern.Part part, Source source) {
+  private String fill(NamePattern.Part part, SourceLine source) {
     if (part instanceof NamePattern.Literal literal) {
       return literal.text();
     } else if (part instanceof NamePattern.Sum sum) {
@@ -100,14 +101,14 @@ public final class Namer {
     return filled == null || filled.isEmpty() ? "" : hole.optional() ? "_" + filled : filled;
   }
 
-  private void refuseOctal(String hole, String number, Source source) {
+  private void refuseOctal(String hole, String number, SourceLine source) {
     if (Comparison.looksOctal(number)) {
       String cause = hole + " gives " + number + ", which C++ would read as octal";
       problems.addOnce(source, hole, () -> Fail.error(source, cause, "remove the leading zero"));
     }
   }
 
-  private String work(NamePattern.Sum sum, Source source) {
+  private String work(NamePattern.Sum sum, SourceLine source) {
     String left = fill(sum.left(), source);
     String right = fill(sum.right(), source);
     refuseOctal(sum.text(), left, source);
@@ -167,7 +168,7 @@ public final class Namer {
   }
 
   private @Nullable String hole(NamePattern.Hole part) {
-    Value value = point.values().get(part.name());
+    AxisValue value = point.values().get(part.name());
     if (value != null) {
       return part.spelling().isEmpty() ? value.name() : holes.spelling(part, value);
     } else if (!part.spelling().isEmpty()) {
@@ -185,7 +186,7 @@ public final class Namer {
   private String axes() {
     StringJoiner text = new StringJoiner("_");
     for (String axis : catalog.axes().keySet()) {
-      Value value = point.values().get(axis);
+      AxisValue value = point.values().get(axis);
       if (value != null) {
         text.add(axis).add(value.name().replace("-", "minus"));
       }
@@ -193,8 +194,8 @@ public final class Namer {
     return text.toString();
   }
 
-  private Diagnostic whyMissing(NamePattern.Hole part, Source source) {
-    Value value = point.values().get(part.name());
+  private Diagnostic whyMissing(NamePattern.Hole part, SourceLine source) {
+    AxisValue value = point.values().get(part.name());
     if (value != null) {
       return Fail.error(
           source,

@@ -1,8 +1,8 @@
 package dev.kernelgen.internal.kernel;
 
 import dev.kernelgen.internal.catalog.Axis;
+import dev.kernelgen.internal.catalog.AxisValue;
 import dev.kernelgen.internal.catalog.Catalog;
-import dev.kernelgen.internal.catalog.Value;
 import dev.kernelgen.internal.catalog.Variables;
 import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Words;
@@ -60,7 +60,7 @@ public record Rounding(Map<String, Direction> axes) {
   }
 
   /** An axis on which a kernel doesn't serve every value that is rounded to a row. */
-  public Optional<String> misfit(Kernel row, Kernel kernel) {
+  public Optional<String> misfit(Row row, Row kernel) {
     return axes.keySet().stream().filter(axis -> !fits(axis, row, kernel)).findFirst();
   }
 
@@ -73,17 +73,17 @@ public record Rounding(Map<String, Direction> axes) {
   }
 
   /** Whether a row serves any value of a rounded axis on which the kernel has a limit. */
-  boolean limits(Kernel row, Kernel kernel) {
+  boolean limits(Row row, Row kernel) {
     return axes.keySet().stream().anyMatch(axis -> !has(row, axis) && has(kernel, axis));
   }
 
-  private static boolean has(Kernel row, String axis) {
+  private static boolean has(Row row, String axis) {
     return row.point().values().containsKey(axis);
   }
 
-  private boolean fits(String axis, Kernel row, Kernel kernel) {
-    Value asked = row.point().values().get(axis);
-    Value served = kernel.point().values().get(axis);
+  private boolean fits(String axis, Row row, Row kernel) {
+    AxisValue asked = row.point().values().get(axis);
+    AxisValue served = kernel.point().values().get(axis);
     if (asked == null || served == null) {
       return served == null;
     }

@@ -12,5 +12,4 @@ import java.util.List;
  * @param sample the row with the weakest guard among its users, which gives it its guard and values
  * @param users every row that needs it when that row is shared
  */
-public record SharedFunction(
-    Kernel kernel, Rule<Rules.Sharing> rule, Kernel sample, List<Kernel> users) {}
+public record SharedFunction(Row kernel, Rule<Rules.Sharing> rule, Row sample, List<Row> users) {}

@@ -1,7 +1,7 @@
 package dev.kernelgen.internal.kernel;
 
+import dev.kernelgen.internal.catalog.CatalogErrors;
 import dev.kernelgen.internal.catalog.NamePattern;
-import dev.kernelgen.internal.catalog.Problems;
 import dev.kernelgen.internal.catalog.Rule;
 import dev.kernelgen.internal.catalog.Rules;
 import dev.kernelgen.internal.text.Fail;
@@ -25,7 +25,7 @@ public final class SharedFunctions {
     this.all = all;
     for (SharedFunction function : all) {
       byKernel.put(function.kernel().index(), function);
-      for (Kernel user : function.users()) {
+      for (Row user : function.users()) {
         byUser.computeIfAbsent(user.index(), index -> new ArrayList<>()).add(function);
       }
     }
@@ -33,27 +33,27 @@ public final class SharedFunctions {
 
   /** Rows for which a rule gives the same symbol share one function. */
   public static SharedFunctions of(Inventory inventory) {
-    Problems problems = new Problems();
+    CatalogErrors problems = new CatalogErrors();
     Holes holes = Holes.of(inventory.catalog());
     List<SharedFunction> all = new ArrayList<>();
     for (Rule<Rules.Sharing> rule : inventory.catalog().rules().shared()) {
-      Map<String, List<Kernel>> users = new LinkedHashMap<>();
-      for (Kernel row : inventory.rows()) {
+      Map<String, List<Row>> users = new LinkedHashMap<>();
+      for (Row row : inventory.rows()) {
         if (row.exclusion().isEmpty()
             && inventory.isPrimary(row)
             && rule.condition().holds(row.point(), inventory.settings())) {
-          String symbol = names(rule, row, holes, problems).getOrDefault(Kernel.SYMBOL, "");
+          String symbol = names(rule, row, holes, problems).getOrDefault(Row.SYMBOL, "");
           users.computeIfAbsent(symbol, fresh -> new ArrayList<>()).add(row);
         }
       }
-      for (List<Kernel> rows : users.values()) {
-        Kernel sample = leastGuarded(inventory, rule, rows);
+      for (List<Row> rows : users.values()) {
+        Row sample = leastGuarded(inventory, rule, rows);
         Map<String, String> names = new HashMap<>(sample.names());
-        names.remove(Kernel.DEPFILE);
+        names.remove(Row.DEPFILE);
         names.putAll(names(rule, sample, holes, problems));
         Enumerator.checkNames(names, rule.source(), problems);
-        Kernel kernel =
-            new Kernel(
+        Row kernel =
+            new Row(
                 inventory.rows().size() + all.size(),
                 sample.point(),
                 sample.label(),
@@ -74,17 +74,17 @@ public final class SharedFunctions {
   }
 
   /** The functions that do a row's work, of which the first takes its slot; none if it has none. */
-  public List<SharedFunction> neededBy(Kernel row) {
+  public List<SharedFunction> neededBy(Row row) {
     return byUser.getOrDefault(row.index(), List.of());
   }
 
   /** The function that a layout's kernel stands for; empty for a row. */
-  public Optional<SharedFunction> behind(Kernel kernel) {
+  public Optional<SharedFunction> behind(Row kernel) {
     return Optional.ofNullable(byKernel.get(kernel.index()));
   }
 
   private static Map<String, String> names(
-      Rule<Rules.Sharing> rule, Kernel row, Holes holes, Problems problems) {
+      Rule<Rules.Sharing> rule, Row row, Holes holes, CatalogErrors problems) {
     Namer namer = Namer.of(holes, row, problems);
     Map<String, String> names = new HashMap<>();
     for (Map.Entry<String, NamePattern> name : rule.fact().names().entrySet()) {
@@ -94,14 +94,13 @@ public final class SharedFunctions {
   }
 
   /** A function must have a body wherever any of its users has one. */
-  private static Kernel leastGuarded(
-      Inventory inventory, Rule<Rules.Sharing> rule, List<Kernel> users) {
-    Kernel sample =
+  private static Row leastGuarded(Inventory inventory, Rule<Rules.Sharing> rule, List<Row> users) {
+    Row sample =
         users.stream()
             .min(Comparator.comparingInt(row -> inventory.matching(Rules::requires, row).size()))
             .orElseThrow();
     List<String> needs = guardNames(inventory, sample);
-    for (Kernel user : needs.isEmpty() ? List.<Kernel>of() : users) {
+    for (Row user : needs.isEmpty() ? List.<Row>of() : users) {
       if (!guardNames(inventory, user).containsAll(needs)) {
         throw Fail.at(
             rule.source(),
@@ -116,7 +115,7 @@ public final class SharedFunctions {
     return sample;
   }
 
-  private static List<String> guardNames(Inventory inventory, Kernel row) {
+  private static List<String> guardNames(Inventory inventory, Row row) {
     return inventory.matching(Rules::requires, row).stream().map(Rule::name).toList();
   }
 }

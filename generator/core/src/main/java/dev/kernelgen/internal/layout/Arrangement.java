@@ -3,7 +3,7 @@ package dev.kernelgen.internal.layout;
 import dev.kernelgen.internal.catalog.Catalog;
 import dev.kernelgen.internal.catalog.Packing;
 import dev.kernelgen.internal.kernel.Inventory;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.select.Outcomes;
 import dev.kernelgen.internal.text.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -11,24 +11,24 @@ import java.util.List;
 import java.util.Map;
 
 /** A selection laid out in units: what every command reads. */
-public record Arrangement(Selection selection, List<Unit> units, Costs costs, int jobs) {
+public record Arrangement(Outcomes outcomes, List<Unit> units, Costs costs, int jobs) {
   /** How many times its fixed cost a unit is filled to, where nothing calls for a finer cut. */
   private static final double WORTH_A_UNIT = 5;
 
   /** Lays out catalogs that are built together. */
-  public static List<Arrangement> of(List<Selection> selections, Budget given) {
-    List<Costs> costs = selections.stream().map(Costs::of).toList();
+  public static List<Arrangement> of(List<Outcomes> allOutcomes, BuildBudget given) {
+    List<Costs> costs = allOutcomes.stream().map(Costs::of).toList();
     double dearest = 0;
-    for (int i = 0; i < selections.size(); i++) {
-      dearest = Math.max(dearest, costs.get(i).dearestMegabytes(selections.get(i).compiled()));
+    for (int i = 0; i < allOutcomes.size(); i++) {
+      dearest = Math.max(dearest, costs.get(i).peakMegabytes(allOutcomes.get(i).compiled()));
     }
-    Budget budget = given.fitting(dearest);
+    BuildBudget budget = given.fitting(dearest);
     // A subset's build lasts as long as its dearest kernel, so smaller units only add fixed costs.
     double floor = 0;
-    for (int i = 0; i < selections.size(); i++) {
-      if (selections.get(i).isSubset()) {
+    for (int i = 0; i < allOutcomes.size(); i++) {
+      if (allOutcomes.get(i).isSubset()) {
         floor =
-            selections.get(i).compiled().stream()
+            allOutcomes.get(i).compiled().stream()
                 .mapToDouble(costs.get(i)::of)
                 .reduce(floor, Math::max);
       }
@@ -38,32 +38,32 @@ public record Arrangement(Selection selection, List<Unit> units, Costs costs, in
     if (costs.size() > 1) {
       double total = 0;
       double worthwhile = 0;
-      for (int i = 0; i < selections.size(); i++) {
+      for (int i = 0; i < allOutcomes.size(); i++) {
         Packing packing = costs.get(i).packing();
-        total += costs.get(i).of(selections.get(i).compiled()) + packing.otherSeconds();
+        total += costs.get(i).of(allOutcomes.get(i).compiled()) + packing.otherSeconds();
         worthwhile = Math.max(worthwhile, WORTH_A_UNIT * packing.unitSeconds());
       }
       floor = Math.max(floor, Math.min(worthwhile, total / budget.jobs()));
     }
     List<Arrangement> arrangements = new ArrayList<>();
-    for (int i = 0; i < selections.size(); i++) {
-      Selection selection = selections.get(i);
+    for (int i = 0; i < allOutcomes.size(); i++) {
+      Outcomes outcomes = allOutcomes.get(i);
       Costs capped = costs.get(i).within(budget, dearest);
       List<Unit> units =
-          selection.inventory().settings().packed()
-              ? PackedLayout.of(selection, capped, budget.jobs(), floor)
-              : ReferenceLayout.of(selection, capped);
-      arrangements.add(new Arrangement(selection, units, capped, budget.jobs()));
+          outcomes.inventory().settings().packed()
+              ? PackedLayout.of(outcomes, capped, budget.jobs(), floor)
+              : ReferenceLayout.of(outcomes, capped);
+      arrangements.add(new Arrangement(outcomes, units, capped, budget.jobs()));
     }
     return List.copyOf(arrangements);
   }
 
   public Arrangement withUnits(List<Unit> others) {
-    return new Arrangement(selection, others, costs, jobs);
+    return new Arrangement(outcomes, others, costs, jobs);
   }
 
   public Inventory inventory() {
-    return selection.inventory();
+    return outcomes.inventory();
   }
 
   public Catalog catalog() {
@@ -82,11 +82,11 @@ public record Arrangement(Selection selection, List<Unit> units, Costs costs, in
         inventory().rows().stream()
             .filter(row -> row.exclusion().isEmpty() && inventory().isPrimary(row))
             .count();
-    long shared = inventory().rows().stream().filter(selection::isSharedKernel).count();
+    long shared = inventory().rows().stream().filter(outcomes::isSharedKernel).count();
     long compiled = units.stream().filter(unit -> !unit.kernels().isEmpty()).count();
     return catalog().origin()
         + ": "
-        + selection.built().size()
+        + outcomes.built().size()
         + " of "
         + Words.count(total, "kernel")
         + (shared == 0 ? "" : ", and " + shared + " more as shared functions,")

@@ -4,11 +4,11 @@ import dev.kernelgen.internal.catalog.Catalog;
 import dev.kernelgen.internal.catalog.Packing;
 import dev.kernelgen.internal.catalog.Rule;
 import dev.kernelgen.internal.catalog.Rules;
+import dev.kernelgen.internal.kernel.GpuCoverage;
 import dev.kernelgen.internal.kernel.Inventory;
-import dev.kernelgen.internal.kernel.Kernel;
-import dev.kernelgen.internal.kernel.Reach;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.kernel.SharedFunction;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.select.Outcomes;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -36,26 +36,26 @@ public final class Costs {
   }
 
   /** The costs of a selection's rows, and of its shared functions after them. */
-  public static Costs of(Selection selection) {
-    Costs rows = of(selection.reach());
-    List<SharedFunction> shared = selection.sharedFunctions().all();
+  public static Costs of(Outcomes outcomes) {
+    Costs rows = of(outcomes.coverage());
+    List<SharedFunction> shared = outcomes.sharedFunctions().all();
     double[] seconds = Arrays.copyOf(rows.seconds, rows.seconds.length + shared.size());
     double[] unitSeconds = Arrays.copyOf(rows.unitSeconds, seconds.length);
     for (SharedFunction function : shared) {
       Rules.Cost cost = function.rule().fact().cost();
-      Kernel sample = function.sample();
-      double own = rows.of(sample) / copies(selection.inventory(), sample);
+      Row sample = function.sample();
+      double own = rows.of(sample) / copies(outcomes.inventory(), sample);
       seconds[function.kernel().index()] = cost.seconds().orElse(own) * cost.times();
       unitSeconds[function.kernel().index()] = unitSeconds[sample.index()];
     }
     return new Costs(seconds, unitSeconds, rows.packing);
   }
 
-  public static Costs of(Reach reach) {
-    Inventory inventory = reach.inventory();
+  public static Costs of(GpuCoverage coverage) {
+    Inventory inventory = coverage.inventory();
     Catalog catalog = inventory.catalog();
     if (catalog.measured().isPresent()) {
-      return MeasuredCosts.of(reach, catalog.measured().get());
+      return MeasuredCosts.of(coverage, catalog.measured().get());
     }
     double[] seconds =
         inventory.rows().stream().mapToDouble(row -> byRules(inventory, row)).toArray();
@@ -73,12 +73,12 @@ public final class Costs {
     return areMeasured() && packing.unitMegabytes() > 0;
   }
 
-  public double of(Kernel kernel) {
+  public double of(Row kernel) {
     return seconds[kernel.index()];
   }
 
   /** The peak memory of compiling some kernels as one unit. */
-  public double megabytes(List<Kernel> kernels) {
+  public double megabytes(List<Row> kernels) {
     return packing.megabytes(kernels.size(), of(kernels));
   }
 
@@ -87,28 +87,28 @@ public final class Costs {
   }
 
   /** The most memory that any of these kernels needs in a unit of its own; 0 if it is unknown. */
-  double dearestMegabytes(List<Kernel> kernels) {
+  double peakMegabytes(List<Row> kernels) {
     return knowMemory()
         ? packing.megabytes(1, kernels.stream().mapToDouble(this::of).reduce(0, Math::max))
         : 0;
   }
 
   /** The same costs, with each unit held to its share of the build's memory. */
-  Costs within(Budget budget, double dearestMegabytes) {
-    double share = budget.megabytesPerUnit(packing, dearestMegabytes);
+  Costs within(BuildBudget budget, double peakMegabytes) {
+    double share = budget.megabytesPerUnit(packing, peakMegabytes);
     double cap = Math.min(packing.maxMegabytes(), share);
     return knowMemory() ? new Costs(seconds, unitSeconds, packing.withMaxMegabytes(cap)) : this;
   }
 
-  double of(List<Kernel> kernels) {
+  double of(List<Row> kernels) {
     double sum = 0;
-    for (Kernel kernel : kernels) {
+    for (Row kernel : kernels) {
       sum += of(kernel);
     }
     return sum;
   }
 
-  double ofUnit(List<Kernel> kernels) {
+  double ofUnit(List<Row> kernels) {
     return unitSeconds[kernels.get(0).index()] + of(kernels);
   }
 
@@ -127,11 +127,11 @@ public final class Costs {
   }
 
   /** A launcher inlines a second copy of its function. */
-  private static int copies(Inventory inventory, Kernel kernel) {
+  private static int copies(Inventory inventory, Row kernel) {
     return inventory.isLauncher(kernel) ? 2 : 1;
   }
 
-  private static double byRules(Inventory inventory, Kernel kernel) {
+  private static double byRules(Inventory inventory, Row kernel) {
     double base = DEFAULT_SECONDS;
     double factor = copies(inventory, kernel);
     for (Rule<Rules.Cost> rule : inventory.matching(Rules::costs, kernel)) {

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.kernelgen.internal.catalog.Catalog;
 import dev.kernelgen.internal.kernel.Inventory;
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.select.Outcome;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.select.Outcomes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -20,28 +20,28 @@ import java.util.Optional;
  */
 public final class FunctionTable {
   /** One numbered function or launcher. */
-  public record Entry(int id, Optional<Kernel> kernel) {}
+  public record Entry(int id, Optional<Row> kernel) {}
 
   private static final int PLACEHOLDER = -1;
 
-  private final Selection selection;
+  private final Outcomes outcomes;
   private final Map<Integer, Entry> functions;
   private final Map<Integer, Entry> launchers;
 
-  public FunctionTable(Selection selection) {
-    this.selection = selection;
-    Inventory inventory = selection.inventory();
+  public FunctionTable(Outcomes outcomes) {
+    this.outcomes = outcomes;
+    Inventory inventory = outcomes.inventory();
     Catalog.Placeholders placeholders = inventory.catalog().placeholders();
-    List<Optional<Kernel>> present =
-        new ArrayList<>(selection.slots().stream().map(Optional::of).toList());
+    List<Optional<Row>> present =
+        new ArrayList<>(outcomes.slots().stream().map(Optional::of).toList());
     if (inventory.rows().stream()
-        .anyMatch(row -> selection.outcome(row).reason() == Outcome.Reason.FILTERED)) {
+        .anyMatch(row -> outcomes.outcome(row).reason() == Outcome.Reason.FILTERED)) {
       present.add(Optional.empty());
     }
     functions = number(present, placeholders.function());
     launchers =
         number(
-            present.stream().map(function -> function.flatMap(selection::launcher)).toList(),
+            present.stream().map(function -> function.flatMap(outcomes::launcher)).toList(),
             placeholders.launcher());
   }
 
@@ -54,33 +54,33 @@ public final class FunctionTable {
   }
 
   /** The entry that a row's call runs, if the row has one. */
-  public Optional<Entry> functionOf(Kernel row) {
+  public Optional<Entry> functionOf(Row row) {
     int key =
-        selection.outcome(row).reason() == Outcome.Reason.FILTERED
+        outcomes.outcome(row).reason() == Outcome.Reason.FILTERED
             ? PLACEHOLDER
-            : selection.inventory().primary(row).index();
+            : outcomes.inventory().primary(row).index();
     return Optional.ofNullable(functions.get(key));
   }
 
   /** The entry of a function that has a slot. */
-  public Entry entryOf(Kernel function) {
+  public Entry entryOf(Row function) {
     return requireNonNull(functions.get(function.index()));
   }
 
   public Entry launcherOf(Entry function) {
-    return requireNonNull(launchers.get(key(function.kernel.flatMap(selection::launcher))));
+    return requireNonNull(launchers.get(key(function.kernel.flatMap(outcomes::launcher))));
   }
 
-  private static Map<Integer, Entry> number(List<Optional<Kernel>> kernels, String placeholder) {
+  private static Map<Integer, Entry> number(List<Optional<Row>> kernels, String placeholder) {
     Map<Integer, Entry> entries = new LinkedHashMap<>();
     kernels.stream()
-        .sorted(Comparator.comparing(kernel -> kernel.map(Kernel::label).orElse(placeholder)))
+        .sorted(Comparator.comparing(kernel -> kernel.map(Row::label).orElse(placeholder)))
         .forEachOrdered(
             kernel -> entries.putIfAbsent(key(kernel), new Entry(entries.size(), kernel)));
     return entries;
   }
 
-  private static int key(Optional<Kernel> kernel) {
-    return kernel.map(Kernel::index).orElse(PLACEHOLDER);
+  private static int key(Optional<Row> kernel) {
+    return kernel.map(Row::index).orElse(PLACEHOLDER);
   }
 }

@@ -1,10 +1,10 @@
 package dev.kernelgen.internal.layout;
 
-import dev.kernelgen.internal.catalog.Measured;
+import dev.kernelgen.internal.catalog.Measurements;
 import dev.kernelgen.internal.catalog.Packing;
 import dev.kernelgen.internal.gpu.Image;
-import dev.kernelgen.internal.kernel.Kernel;
-import dev.kernelgen.internal.kernel.Reach;
+import dev.kernelgen.internal.kernel.GpuCoverage;
+import dev.kernelgen.internal.kernel.Row;
 import java.util.Arrays;
 import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
@@ -19,22 +19,22 @@ final class MeasuredCosts {
 
   private MeasuredCosts() {}
 
-  static Costs of(Reach reach, Measured measured) {
-    List<Kernel> rows = reach.inventory().rows();
-    Measured.Together together = measured.together();
-    Map<List<Image>, List<Measured.Model>> modelsByImages = new HashMap<>();
+  static Costs of(GpuCoverage coverage, Measurements measured) {
+    List<Row> rows = coverage.inventory().rows();
+    Measurements.Together together = measured.together();
+    Map<List<Image>, List<Measurements.Model>> modelsByImages = new HashMap<>();
     double[] seconds = new double[rows.size()];
     double[] unitSeconds = new double[rows.size()];
     double unitMegabytes = 0;
     double megabytesPerSecond = 0;
-    for (Kernel kernel : rows) {
-      List<Measured.Model> models =
+    for (Row kernel : rows) {
+      List<Measurements.Model> models =
           modelsByImages.computeIfAbsent(
-              reach.images(kernel),
+              coverage.images(kernel),
               images ->
                   measured.modelsFor(images.stream().map(Image::compiledAs).distinct().toList()));
       DoubleSummaryStatistics own = over(models, model -> model.seconds(kernel.point()));
-      DoubleSummaryStatistics fixed = over(models, Measured.Model::unitSeconds);
+      DoubleSummaryStatistics fixed = over(models, Measurements.Model::unitSeconds);
       int repeats = models.size() - 1;
       double total = own.getSum() - repeats * together.hostShare() * own.getAverage();
       seconds[kernel.index()] = total;
@@ -45,10 +45,10 @@ final class MeasuredCosts {
       double growth =
           peak(models, together, m -> m.megabytesPerSecond() * m.seconds(kernel.point()));
       unitMegabytes =
-          Math.max(unitMegabytes, peak(models, together, Measured.Model::unitMegabytes));
+          Math.max(unitMegabytes, peak(models, together, Measurements.Model::unitMegabytes));
       megabytesPerSecond = Math.max(megabytesPerSecond, total > 0 ? growth / total : 0);
     }
-    Packing given = reach.inventory().catalog().packing();
+    Packing given = coverage.inventory().catalog().packing();
     double fixed = Arrays.stream(unitSeconds).max().orElse(0);
     double maxSeconds =
         Double.isFinite(given.maxSeconds())
@@ -69,15 +69,15 @@ final class MeasuredCosts {
   }
 
   private static double peak(
-      List<Measured.Model> models,
-      Measured.Together together,
-      ToDoubleFunction<Measured.Model> megabytes) {
+      List<Measurements.Model> models,
+      Measurements.Together together,
+      ToDoubleFunction<Measurements.Model> megabytes) {
     DoubleSummaryStatistics each = over(models, megabytes);
     return together.parallel() ? each.getSum() : each.getMax();
   }
 
   private static DoubleSummaryStatistics over(
-      List<Measured.Model> models, ToDoubleFunction<Measured.Model> figure) {
+      List<Measurements.Model> models, ToDoubleFunction<Measurements.Model> figure) {
     return models.stream().mapToDouble(figure).summaryStatistics();
   }
 }

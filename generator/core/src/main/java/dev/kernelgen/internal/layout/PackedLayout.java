@@ -5,9 +5,9 @@ import dev.kernelgen.internal.gpu.Image;
 import dev.kernelgen.internal.kernel.Compilation;
 import dev.kernelgen.internal.kernel.FileNames;
 import dev.kernelgen.internal.kernel.Inventory;
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.kernel.SharedFunction;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.select.Outcomes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,7 +38,7 @@ public final class PackedLayout {
   private static final int CUTS_TRIED = 8;
 
   /** The kernels that may share a unit. */
-  private record Group(String name, String extension, List<Image> targets, List<Kernel> kernels) {
+  private record Group(String name, String extension, List<Image> targets, List<Row> kernels) {
     /** Kernels of one name fall into several groups if they are compiled differently. */
     Group namedApart(Set<String> taken) {
       String free = name;
@@ -49,17 +49,17 @@ public final class PackedLayout {
     }
   }
 
-  private record Tree(Group group, List<List<Kernel>> bins) {}
+  private record Tree(Group group, List<List<Row>> bins) {}
 
-  private record Branch(String name, List<Kernel> kernels) {}
+  private record Branch(String name, List<Row> kernels) {}
 
-  private final Selection selection;
+  private final Outcomes outcomes;
   private final Costs costs;
   private final int jobs;
   private final Packing packing;
 
-  private PackedLayout(Selection selection, Costs costs, int jobs) {
-    this.selection = selection;
+  private PackedLayout(Outcomes outcomes, Costs costs, int jobs) {
+    this.outcomes = outcomes;
     this.costs = costs;
     this.jobs = jobs;
     this.packing = costs.packing();
@@ -70,27 +70,27 @@ public final class PackedLayout {
    *
    * @param floor seconds that the build waits for something else anyway
    */
-  public static List<Unit> of(Selection selection, Costs costs, int jobs, double floor) {
-    return new PackedLayout(selection, costs, jobs).pack(floor);
+  public static List<Unit> of(Outcomes outcomes, Costs costs, int jobs, double floor) {
+    return new PackedLayout(outcomes, costs, jobs).pack(floor);
   }
 
   /** The kernels that are built, in sets that may share a unit. */
-  public static List<List<Kernel>> mergeable(Selection selection) {
-    return groups(selection).stream()
-        .map(group -> group.kernels.stream().filter(selection::isBuilt).toList())
+  public static List<List<Row>> mergeable(Outcomes outcomes) {
+    return groups(outcomes).stream()
+        .map(group -> group.kernels.stream().filter(outcomes::isBuilt).toList())
         .filter(kernels -> !kernels.isEmpty())
-        .filter(kernels -> selection.sharedFunctions().behind(kernels.get(0)).isEmpty())
+        .filter(kernels -> outcomes.sharedFunctions().behind(kernels.get(0)).isEmpty())
         .toList();
   }
 
   /** A unit that no build has, for timing some mergeable kernels. Its name has a suffix. */
-  public static Unit trial(Selection selection, String suffix, List<Kernel> kernels) {
-    Group group = emptyGroupOf(selection, kernels.get(0));
+  public static Unit trial(Outcomes outcomes, String suffix, List<Row> kernels) {
+    Group group = emptyGroupOf(outcomes, kernels.get(0));
     return unit(group, group.name + suffix, kernels, unmeasured -> 0);
   }
 
   private List<Unit> pack(double floor) {
-    List<Tree> trees = trees(groups(selection));
+    List<Tree> trees = trees(groups(outcomes));
     double limit =
         trees.stream()
             .flatMap(tree -> tree.bins.stream())
@@ -113,43 +113,43 @@ public final class PackedLayout {
     return Costs.wallSeconds(units, jobs) + Costs.cpuSeconds(units) / jobs;
   }
 
-  private static List<Group> groups(Selection selection) {
-    Inventory inventory = selection.inventory();
+  private static List<Group> groups(Outcomes outcomes) {
+    Inventory inventory = outcomes.inventory();
     record Key(
         String name, String extension, String before, Compilation compilation, boolean shared) {}
     Map<Key, Group> groups = new LinkedHashMap<>();
     Set<String> taken = new HashSet<>();
-    Stream<Kernel> rows =
+    Stream<Row> rows =
         inventory.rows().stream()
             .filter(row -> row.exclusion().isEmpty() && inventory.isPrimary(row))
-            .filter(selection.reach()::usable);
-    Stream<Kernel> shared =
-        selection.sharedFunctions().all().stream()
+            .filter(outcomes.coverage()::usable);
+    Stream<Row> shared =
+        outcomes.sharedFunctions().all().stream()
             .map(SharedFunction::kernel)
-            .filter(selection::isBuilt);
-    for (Kernel kernel : Stream.concat(rows, shared).toList()) {
-      Group fresh = emptyGroupOf(selection, kernel);
+            .filter(outcomes::isBuilt);
+    for (Row kernel : Stream.concat(rows, shared).toList()) {
+      Group fresh = emptyGroupOf(outcomes, kernel);
       Key key =
           new Key(
               fresh.name,
               fresh.extension,
-              kernel.name(Kernel.BEFORE),
-              selection.reach().compilation(kernel),
-              selection.sharedFunctions().behind(kernel).isPresent());
+              kernel.name(Row.BEFORE),
+              outcomes.coverage().compilation(kernel),
+              outcomes.sharedFunctions().behind(kernel).isPresent());
       groups.computeIfAbsent(key, unused -> fresh.namedApart(taken)).kernels.add(kernel);
     }
     return List.copyOf(groups.values());
   }
 
-  private static Group emptyGroupOf(Selection selection, Kernel kernel) {
-    List<Image> targets = selection.reach().fitted(kernel).orElse(List.of());
-    String name = kernel.names().getOrDefault(Kernel.GROUP, "kernels");
+  private static Group emptyGroupOf(Outcomes outcomes, Row kernel) {
+    List<Image> targets = outcomes.coverage().fitted(kernel).orElse(List.of());
+    String name = kernel.names().getOrDefault(Row.GROUP, "kernels");
     for (Image image : targets) {
       if (!image.ptx() || !targets.contains(Image.machineCode(image.code()))) {
         name = name + "_" + image.code();
       }
     }
-    String extension = FileNames.extension(kernel.name(Kernel.FILE));
+    String extension = FileNames.extension(kernel.name(Row.FILE));
     return new Group(name, extension, targets, new ArrayList<>());
   }
 
@@ -179,8 +179,8 @@ public final class PackedLayout {
   }
 
   /** Deals kernels into bins, the dearest first and each to the emptiest bin. */
-  private List<List<Kernel>> deal(List<Kernel> kernels, int count) {
-    List<List<Kernel>> bins = Stream.<List<Kernel>>generate(ArrayList::new).limit(count).toList();
+  private List<List<Row>> deal(List<Row> kernels, int count) {
+    List<List<Row>> bins = Stream.<List<Row>>generate(ArrayList::new).limit(count).toList();
     double[] loads = new double[count];
     PriorityQueue<Integer> emptiest =
         new PriorityQueue<>(
@@ -188,7 +188,7 @@ public final class PackedLayout {
                 .thenComparingInt(b -> bins.get(b).size())
                 .thenComparing(b -> b));
     IntStream.range(0, count).forEach(emptiest::add);
-    for (Kernel kernel :
+    for (Row kernel :
         kernels.stream().sorted(Comparator.comparingDouble(k -> -costs.of(k))).toList()) {
       int b = emptiest.remove();
       bins.get(b).add(kernel);
@@ -215,8 +215,8 @@ public final class PackedLayout {
    * @param halves the way down from that bin, a letter for each halving
    */
   private void split(
-      List<List<Kernel>> bins, int first, String halves, double limit, List<Branch> branches) {
-    List<Kernel> kept = bins.stream().flatMap(List::stream).filter(selection::isBuilt).toList();
+      List<List<Row>> bins, int first, String halves, double limit, List<Branch> branches) {
+    List<Row> kept = bins.stream().flatMap(List::stream).filter(outcomes::isBuilt).toList();
     if (kept.isEmpty()) {
       return;
     }
@@ -227,7 +227,7 @@ public final class PackedLayout {
       split(bins.subList(0, middle), first, "", limit, branches);
       split(bins.subList(middle, bins.size()), first + middle, "", limit, branches);
     } else {
-      List<List<Kernel>> two = deal(bins.get(0), 2);
+      List<List<Row>> two = deal(bins.get(0), 2);
       split(two.subList(0, 1), first, halves + "a", limit, branches);
       split(two.subList(1, 2), first, halves + "b", limit, branches);
     }
@@ -237,7 +237,7 @@ public final class PackedLayout {
   private List<Branch> joinNeighbours(List<Branch> branches, double limit) {
     Deque<Branch> joined = new ArrayDeque<>();
     for (Branch next : branches) {
-      List<Kernel> both = new ArrayList<>(joined.isEmpty() ? List.of() : joined.getLast().kernels);
+      List<Row> both = new ArrayList<>(joined.isEmpty() ? List.of() : joined.getLast().kernels);
       both.addAll(next.kernels);
       joined.add(
           !joined.isEmpty() && fits(both, limit)
@@ -247,7 +247,7 @@ public final class PackedLayout {
     return List.copyOf(joined);
   }
 
-  private boolean fits(List<Kernel> kernels, double limit) {
+  private boolean fits(List<Row> kernels, double limit) {
     double seconds = costs.of(kernels);
     return seconds <= limit && packing.load(kernels.size(), seconds) <= 1;
   }
@@ -258,8 +258,8 @@ public final class PackedLayout {
   }
 
   private static Unit unit(
-      Group group, String stem, List<Kernel> kernels, ToDoubleFunction<List<Kernel>> seconds) {
-    List<Kernel> ordered = kernels.stream().sorted(Comparator.comparingInt(Kernel::index)).toList();
+      Group group, String stem, List<Row> kernels, ToDoubleFunction<List<Row>> seconds) {
+    List<Row> ordered = kernels.stream().sorted(Comparator.comparingInt(Row::index)).toList();
     return new Unit(
         stem + group.extension,
         ordered,

@@ -1,7 +1,7 @@
 package dev.kernelgen.internal.layout;
 
-import dev.kernelgen.internal.kernel.Kernel;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.kernel.Row;
+import dev.kernelgen.internal.select.Outcomes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,12 +12,12 @@ public final class ReferenceLayout {
   private ReferenceLayout() {}
 
   /** The units, in the order of their first kernels. */
-  public static List<Unit> of(Selection selection, Costs costs) {
-    Map<String, List<Kernel>> files = new LinkedHashMap<>();
-    List<Kernel> built = selection.compiled();
+  public static List<Unit> of(Outcomes outcomes, Costs costs) {
+    Map<String, List<Row>> files = new LinkedHashMap<>();
+    List<Row> built = outcomes.compiled();
     built.forEach(
         kernel ->
-            files.computeIfAbsent(kernel.name(Kernel.FILE), name -> new ArrayList<>()).add(kernel));
+            files.computeIfAbsent(kernel.name(Row.FILE), name -> new ArrayList<>()).add(kernel));
     Map<String, Unit> units = new LinkedHashMap<>();
     files.forEach(
         (file, kernels) ->
@@ -27,10 +27,10 @@ public final class ReferenceLayout {
                     file,
                     List.copyOf(kernels),
                     kernels.get(0),
-                    selection.reach().fitted(kernels.get(0)).orElse(List.of()),
+                    outcomes.coverage().fitted(kernels.get(0)).orElse(List.of()),
                     costs.ofUnit(kernels))));
-    for (Kernel kernel : built) {
-      String depfile = kernel.name(Kernel.DEPFILE);
+    for (Row kernel : built) {
+      String depfile = kernel.name(Row.DEPFILE);
       if (!depfile.isEmpty()) {
         units.putIfAbsent(depfile, new Unit(depfile, List.of(), kernel, List.of(), 0));
       }

@@ -1,7 +1,7 @@
 package dev.kernelgen.internal.layout;
 
 import dev.kernelgen.internal.gpu.Image;
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Row;
 import java.util.List;
 
 /**
@@ -13,4 +13,4 @@ import java.util.List;
  * @param seconds estimated CPU time to compile it
  */
 public record Unit(
-    String file, List<Kernel> kernels, Kernel sample, List<Image> targets, double seconds) {}
+    String file, List<Row> kernels, Row sample, List<Image> targets, double seconds) {}

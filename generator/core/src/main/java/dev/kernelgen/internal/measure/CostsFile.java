@@ -3,7 +3,7 @@ package dev.kernelgen.internal.measure;
 import static java.util.stream.Collectors.joining;
 
 import dev.kernelgen.KernelgenException;
-import dev.kernelgen.internal.catalog.Measured;
+import dev.kernelgen.internal.catalog.Measurements;
 import dev.kernelgen.internal.catalog.Origin;
 import dev.kernelgen.internal.gpu.Arch;
 import dev.kernelgen.internal.measure.YamlLines.Entry;
@@ -83,13 +83,13 @@ record CostsFile(Path path) {
                 : ", and delete the catalog's own 'measured'"));
   }
 
-  void write(Measured measured) {
+  void write(Measurements measured) {
     Io.edit(path, text -> updated(text.isBlank() ? HEADING : text, measured));
   }
 
-  private String updated(String text, Measured measured) {
+  private String updated(String text, Measurements measured) {
     YamlLines yaml = YamlLines.of(text);
-    for (Map.Entry<String, Measured.Model> model : measured.architectures().entrySet()) {
+    for (Map.Entry<String, Measurements.Model> model : measured.architectures().entrySet()) {
       String entry = model(model.getKey(), model.getValue());
       Optional<Entry> section = yaml.section(MEASURED);
       yaml =
@@ -97,11 +97,11 @@ record CostsFile(Path path) {
               ? YamlLines.of(yaml.text() + "measured:\n  architectures:\n" + entry.indent(4))
               : put(yaml, architectures(yaml, section.get()), model.getKey(), entry);
     }
-    Measured.Together together = measured.together();
+    Measurements.Together together = measured.together();
     Entry section = yaml.section(MEASURED).orElseThrow();
     boolean known = yaml.children(section).stream().anyMatch(one -> one.key().equals("together"));
     if (measured.architectures().size() > 1
-        && !(known && together.equals(Measured.Together.UNKNOWN))) {
+        && !(known && together.equals(Measurements.Together.UNKNOWN))) {
       yaml = put(yaml, section, "together", together(together));
     }
     return yaml.text();
@@ -138,14 +138,14 @@ record CostsFile(Path path) {
     }
   }
 
-  private static String together(Measured.Together together) {
+  private static String together(Measurements.Together together) {
     return "together:\n"
         + ("  host-seconds: " + number(together.hostSeconds()) + "\n")
         + ("  host-share: " + number(together.hostShare()) + "\n")
         + ("  parallel: " + together.parallel() + "\n");
   }
 
-  private static String model(String name, Measured.Model model) {
+  private static String model(String name, Measurements.Model model) {
     return (key(name) + ":\n")
         + ("  unit-seconds: " + number(model.unitSeconds()) + "\n")
         + ("  kernel-seconds: " + number(model.kernelSeconds()) + "\n")

@@ -4,13 +4,13 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
 
-import dev.kernelgen.internal.catalog.Measured;
+import dev.kernelgen.internal.catalog.Measurements;
 import dev.kernelgen.internal.gpu.Image;
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.layout.Arrangement;
-import dev.kernelgen.internal.layout.Budget;
+import dev.kernelgen.internal.layout.BuildBudget;
 import dev.kernelgen.internal.layout.Unit;
-import dev.kernelgen.internal.measure.Bench.Trial;
+import dev.kernelgen.internal.measure.ProbeRunner.Trial;
 import dev.kernelgen.internal.render.Renderer;
 import dev.kernelgen.internal.sync.OutputDirectory;
 import dev.kernelgen.internal.sync.Owner;
@@ -43,10 +43,10 @@ public final class Measure {
 
   private final Arrangement arrangement;
   private final Probes probes;
-  private final Budget budget;
-  private final Bench bench;
+  private final BuildBudget budget;
+  private final ProbeRunner bench;
 
-  private Measure(Arrangement arrangement, Probes probes, Budget budget, Bench bench) {
+  private Measure(Arrangement arrangement, Probes probes, BuildBudget budget, ProbeRunner bench) {
     this.arrangement = arrangement;
     this.probes = probes;
     this.budget = budget;
@@ -61,21 +61,21 @@ public final class Measure {
   public static List<String> into(
       Path costs,
       Arrangement arrangement,
-      Compiler compiler,
+      CompileCommand compiler,
       int samples,
-      Budget budget,
+      BuildBudget budget,
       Consumer<String> progress) {
     if (samples < 0) {
       throw Fail.at("--samples", samples + " is negative", "give a number of kernels");
     }
     CostsFile file = CostsFile.at(costs, arrangement.catalog().origin());
-    if (arrangement.selection().built().isEmpty()) {
+    if (arrangement.outcomes().built().isEmpty()) {
       throw Fail.at(arrangement.catalog().origin(), "no kernel is built", "widen --arch");
     }
     Path work = file.workDirectory();
     Probes probes =
         Probes.of(
-            arrangement.selection(), samples == 0 ? OptionalInt.empty() : OptionalInt.of(samples));
+            arrangement.outcomes(), samples == 0 ? OptionalInt.empty() : OptionalInt.of(samples));
     // The probes are written beside all that a build has, since they may include any of it.
     List<Unit> units = Stream.concat(arrangement.units().stream(), probes.all().stream()).toList();
     SortedMap<String, String> files = Renderer.render(arrangement.withUnits(units)).files();
@@ -86,12 +86,13 @@ public final class Measure {
         Stream.concat(Stream.of(work), besideCatalog).map(path -> "-I" + path).toList();
     OutputDirectory directory = new OutputDirectory(work);
     Path scratch = work.resolve(SCRATCH);
-    Bench bench =
+    ProbeRunner bench =
         directory.whileLocked(
             () -> progress.accept("waiting for another run that measures " + costs),
             () -> {
               directory.sync(OutputDirectory.encode(files), OWNER, Optional.empty(), "");
-              Bench used = new Bench(compiler.with(includes), work, scratch, budget, progress);
+              ProbeRunner used =
+                  new ProbeRunner(compiler.with(includes), work, scratch, budget, progress);
               file.write(new Measure(arrangement, probes, budget, used).measure());
               Io.deleteTree(scratch);
               directory.remove();
@@ -101,33 +102,33 @@ public final class Measure {
         "measured "
             + probes.singles().size()
             + " of "
-            + Words.count(arrangement.selection().built().size(), "kernel")
+            + Words.count(arrangement.outcomes().built().size(), "kernel")
             + " in "
             + Words.count(bench.results().size(), "compile")
             + ", which took "
-            + Math.round(bench.results().values().stream().mapToDouble(Usage::seconds).sum())
+            + Math.round(bench.results().values().stream().mapToDouble(CompileUsage::seconds).sum())
             + " s of CPU; wrote "
             + costs;
     return Stream.concat(Stream.of(summary), file.advice(arrangement.catalog().origin()).stream())
         .toList();
   }
 
-  private Measured measure() {
+  private Measurements measure() {
     bench.run(probes.singles().stream().flatMap(this::forEachArchitecture).toList());
     List<Unit> largest = probes.ladders().stream().map(this::climb).toList();
-    Map<String, Measured.Model> models = new LinkedHashMap<>();
+    Map<String, Measurements.Model> models = new LinkedHashMap<>();
     bench.results().keySet().stream()
         // The order in which compiles ended must not show in the result.
         .sorted(Comparator.comparing((Trial trial) -> trial.probe().file()))
         .collect(groupingBy(Measure::nameOf, TreeMap::new, mapping(this::observation, toList())))
-        .forEach((name, observations) -> models.put(name, Fit.of(observations)));
+        .forEach((name, observations) -> models.put(name, CostFitter.of(observations)));
     for (int i = 0; i < largest.size(); i++) {
       if (forEachArchitecture(largest.get(i)).count() > 1) {
-        return new Measured(
+        return new Measurements(
             models, together(probes.ladders().get(i).get(0), largest.get(i), models));
       }
     }
-    return new Measured(models, Measured.Together.UNKNOWN);
+    return new Measurements(models, Measurements.Together.UNKNOWN);
   }
 
   /** Compiles larger and larger units until their kernels dominate, and gives the last. */
@@ -148,7 +149,8 @@ public final class Measure {
   }
 
   /** Compiles a small and a large unit for two architectures at once, to see what they share. */
-  private Measured.Together together(Unit small, Unit large, Map<String, Measured.Model> models) {
+  private Measurements.Together together(
+      Unit small, Unit large, Map<String, Measurements.Model> models) {
     bench.run(List.of(forBoth(small), forBoth(large)));
     double fixed =
         firstTwo(small).stream()
@@ -161,7 +163,7 @@ public final class Measure {
     double hostSeconds = saved(small) - share * Math.max(0, mean(firstTwo(small)) - fixed);
     double apart =
         firstTwo(large).stream().mapToDouble(t -> bench.usage(t).megabytes()).max().orElse(0);
-    return new Measured.Together(
+    return new Measurements.Together(
         Math.max(0, hostSeconds),
         share,
         bench.usage(forBoth(large)).megabytes() > MEMORY_OF_PARALLEL * apart);
@@ -182,7 +184,7 @@ public final class Measure {
 
   private Stream<Trial> forEachArchitecture(Unit unit) {
     Collection<List<Image>> byArchitecture =
-        arrangement.selection().reach().images(unit.sample()).stream()
+        arrangement.outcomes().coverage().images(unit.sample()).stream()
             .collect(groupingBy(Image::compiledAs, TreeMap::new, toList()))
             .values();
     return byArchitecture.isEmpty()
@@ -192,19 +194,19 @@ public final class Measure {
 
   private Trial trial(Unit unit, List<Image> images) {
     return new Trial(
-        unit, images, arrangement.selection().reach().compilation(unit.sample()).flags());
+        unit, images, arrangement.outcomes().coverage().compilation(unit.sample()).flags());
   }
 
   private double mean(List<Trial> trials) {
     return trials.stream().mapToDouble(trial -> bench.usage(trial).seconds()).average().orElse(0);
   }
 
-  private Fit.Observation observation(Trial trial) {
-    return new Fit.Observation(
-        trial.probe().kernels().stream().map(Kernel::point).toList(), bench.usage(trial));
+  private CostFitter.Observation observation(Trial trial) {
+    return new CostFitter.Observation(
+        trial.probe().kernels().stream().map(Row::point).toList(), bench.usage(trial));
   }
 
   private static String nameOf(Trial trial) {
-    return trial.images().isEmpty() ? Measured.DEFAULT : trial.architectures();
+    return trial.images().isEmpty() ? Measurements.DEFAULT : trial.architectures();
   }
 }

@@ -1,10 +1,10 @@
 package dev.kernelgen.internal.measure;
 
 import dev.kernelgen.internal.gpu.Image;
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.layout.PackedLayout;
 import dev.kernelgen.internal.layout.Unit;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.select.Outcomes;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -27,23 +27,23 @@ record Probes(List<Unit> singles, List<List<Unit>> ladders) {
   private static final double ENOUGH_GROWTH = 1.8;
   private static final int LARGEST = 1500;
 
-  static Probes of(Selection selection, OptionalInt samples) {
-    Set<Kernel> sampled = new LinkedHashSet<>(Sampler.choose(selection.built(), samples));
+  static Probes of(Outcomes outcomes, OptionalInt samples) {
+    Set<Row> sampled = new LinkedHashSet<>(Sampler.choose(outcomes.built(), samples));
     List<List<Unit>> ladders = new ArrayList<>();
-    for (List<Kernel> group : largestGroups(selection)) {
+    for (List<Row> group : largestGroups(outcomes)) {
       // Kernels whose time alone is known come first, since only they reveal the fixed cost.
-      List<Kernel> order = new ArrayList<>(Sampler.shuffled(group));
+      List<Row> order = new ArrayList<>(Sampler.shuffled(group));
       order.sort((a, b) -> Boolean.compare(sampled.contains(b), sampled.contains(a)));
-      List<Unit> ladder = new ArrayList<>(List.of(unit(selection, order.subList(0, 1))));
+      List<Unit> ladder = new ArrayList<>(List.of(unit(outcomes, order.subList(0, 1))));
       for (int size = 2, last = 1; last < order.size() && size <= LARGEST; size *= GROWTH) {
         last = Math.min(size, order.size());
-        ladder.add(unit(selection, order.subList(0, last)));
+        ladder.add(unit(outcomes, order.subList(0, last)));
       }
       sampled.add(order.get(0));
       ladders.add(List.copyOf(ladder));
     }
     return new Probes(
-        sampled.stream().map(kernel -> unit(selection, List.of(kernel))).toList(),
+        sampled.stream().map(kernel -> unit(outcomes, List.of(kernel))).toList(),
         List.copyOf(ladders));
   }
 
@@ -59,17 +59,17 @@ record Probes(List<Unit> singles, List<List<Unit>> ladders) {
   }
 
   /** For each list of architectures, the most kernels that have it and may share a unit. */
-  private static List<List<Kernel>> largestGroups(Selection selection) {
-    Map<List<Image>, List<Kernel>> largest = new LinkedHashMap<>();
-    for (List<Kernel> group : PackedLayout.mergeable(selection)) {
+  private static List<List<Row>> largestGroups(Outcomes outcomes) {
+    Map<List<Image>, List<Row>> largest = new LinkedHashMap<>();
+    for (List<Row> group : PackedLayout.mergeable(outcomes)) {
       largest.merge(
-          selection.reach().images(group.get(0)), group, (a, b) -> b.size() > a.size() ? b : a);
+          outcomes.coverage().images(group.get(0)), group, (a, b) -> b.size() > a.size() ? b : a);
     }
     return List.copyOf(largest.values());
   }
 
-  private static Unit unit(Selection selection, List<Kernel> kernels) {
+  private static Unit unit(Outcomes outcomes, List<Row> kernels) {
     return PackedLayout.trial(
-        selection, "_probe" + kernels.get(0).index() + "x" + kernels.size(), kernels);
+        outcomes, "_probe" + kernels.get(0).index() + "x" + kernels.size(), kernels);
   }
 }

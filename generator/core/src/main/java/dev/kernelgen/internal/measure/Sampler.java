@@ -1,7 +1,7 @@
 package dev.kernelgen.internal.measure;
 
-import dev.kernelgen.internal.catalog.Value;
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.catalog.AxisValue;
+import dev.kernelgen.internal.kernel.Row;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -30,7 +30,7 @@ final class Sampler {
 
   private record Term(String axis, String value) {}
 
-  private record Candidate(Kernel kernel, List<Tally> tallies) {
+  private record Candidate(Row kernel, List<Tally> tallies) {
     double need() {
       double need = 0;
       for (Tally tally : tallies) {
@@ -43,8 +43,8 @@ final class Sampler {
   private Sampler() {}
 
   /** The same order on every run, which a resumed run relies on, and with no pattern in it. */
-  static List<Kernel> shuffled(List<Kernel> kernels) {
-    List<Kernel> order = new ArrayList<>(kernels);
+  static List<Row> shuffled(List<Row> kernels) {
+    List<Row> order = new ArrayList<>(kernels);
     Collections.shuffle(order, new Random(1));
     return order;
   }
@@ -53,12 +53,12 @@ final class Sampler {
    * The samples. Unless the user says how many, there is one for each factor of the model, within a
    * third of all kernels, and more if it takes more to show every value.
    */
-  static List<Kernel> choose(List<Kernel> kernels, OptionalInt wanted) {
+  static List<Row> choose(List<Row> kernels, OptionalInt wanted) {
     Map<Term, Tally> tallies = new HashMap<>();
     List<Candidate> left = new ArrayList<>();
-    for (Kernel kernel : shuffled(kernels)) {
+    for (Row kernel : shuffled(kernels)) {
       List<Tally> own = new ArrayList<>();
-      for (Map.Entry<String, Value> term : kernel.point().values().entrySet()) {
+      for (Map.Entry<String, AxisValue> term : kernel.point().values().entrySet()) {
         Tally tally =
             tallies.computeIfAbsent(
                 new Term(term.getKey(), term.getValue().name()), unused -> new Tally());
@@ -68,7 +68,7 @@ final class Sampler {
       left.add(new Candidate(kernel, own));
     }
     int least = wanted.orElse(Math.max(FEWEST, Math.min(tallies.size(), kernels.size() / 3)));
-    List<Kernel> samples = new ArrayList<>();
+    List<Row> samples = new ArrayList<>();
     while (!left.isEmpty() && samples.size() < wanted.orElse(MOST)) {
       Candidate next = left.remove(neediest(left));
       if (samples.size() >= least && next.need() < UNSEEN) {

@@ -1,6 +1,5 @@
 /**
- * All that kernelgen knows of NCCL and that is not data: releases and checkouts, {@code
- * ONLY_FUNCS}, attached builds and debug logs. It builds requests for the engine, which knows
- * nothing of it.
+ * All that kernelgen knows of NCCL and that is not data, in a package for each job. A command on a
+ * catalog of one's own enters none of them.
  */
 package dev.kernelgen.internal.nccl;

@@ -7,10 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/**
- * Options as the user typed them. This form is only passed on and stored; {@link Choices#parse}
- * gives it a meaning.
- */
+/** Options as text, the way the user typed them or an attachment stores them. */
 public record Arguments(Map<Option, List<String>> given) {
   public static final Arguments NONE = new Arguments(Map.of());
 
@@ -26,8 +23,10 @@ public record Arguments(Map<Option, List<String>> given) {
     return given.containsKey(option);
   }
 
+  /** Adds a value to a repeatable option, and replaces that of any other. */
   public Arguments with(Option option, String value) {
-    return with(option, List.of(value));
+    List<String> kept = option.is(Option.Trait.REPEATABLE) ? all(option) : List.of();
+    return with(option, Stream.concat(kept.stream(), Stream.of(value)).toList());
   }
 
   public Arguments with(Option option, List<String> values) {
@@ -38,7 +37,21 @@ public record Arguments(Map<Option, List<String>> given) {
     return new Arguments(Collections.unmodifiableMap(changed));
   }
 
-  public Arguments plus(Option option, String value) {
-    return with(option, Stream.concat(all(option).stream(), Stream.of(value)).toList());
+  public Arguments without(Option option) {
+    return with(option, List.of());
+  }
+
+  /** These options, and those of a lower layer that they leave open. */
+  public Arguments over(Arguments lower) {
+    Arguments merged = lower;
+    for (Option option : given.keySet()) {
+      merged = merged.with(option, all(option));
+    }
+    return merged;
+  }
+
+  /** Whether an option without a value, such as {@code --force}, is set. */
+  public boolean isOn(Option option) {
+    return Boolean.parseBoolean(one(option).orElse(""));
   }
 }

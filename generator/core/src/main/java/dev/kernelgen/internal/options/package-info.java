@@ -1,2 +1,2 @@
-/** A run's options: as the user typed them, and parsed once into what they mean. */
+/** A run's options, as text and as typed values. The package {@code command} parses them. */
 package dev.kernelgen.internal.options;

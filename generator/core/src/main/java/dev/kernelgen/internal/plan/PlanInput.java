@@ -9,12 +9,12 @@ import dev.kernelgen.internal.text.Progress;
 import dev.kernelgen.schedule.Place;
 import dev.kernelgen.schedule.Plan;
 import dev.kernelgen.schedule.PlanException;
+import dev.kernelgen.schedule.internal.Trace;
 import dev.kernelgen.schedule.mscclpp.PlanFile;
 import dev.kernelgen.schedule.mscclpp.PlanReader;
 import dev.kernelgen.schedule.verify.Conditions;
 import dev.kernelgen.schedule.verify.Finding;
 import dev.kernelgen.schedule.verify.Report;
-import dev.kernelgen.schedule.verify.Trace;
 import dev.kernelgen.schedule.verify.Verdict;
 import dev.kernelgen.schedule.verify.Verifier;
 import java.io.IOException;
@@ -93,7 +93,7 @@ public record PlanInput(String name, Plan plan, @Nullable PlanFile file) {
   public Result result(String output, Verdict verdict) {
     List<Diagnostic> findings = new ArrayList<>(warnings(verdict));
     findings.addAll(faults(verdict));
-    return Result.of(output, findings, !verdict.verified());
+    return new Result(output, findings, !verdict.verified());
   }
 
   public List<Diagnostic> faults(Verdict verdict) {

@@ -5,11 +5,11 @@ import static dev.kernelgen.internal.render.Models.list;
 import static dev.kernelgen.internal.render.Models.number;
 import static dev.kernelgen.internal.render.Models.text;
 
+import dev.kernelgen.internal.catalog.AxisValue;
 import dev.kernelgen.internal.catalog.Catalog;
-import dev.kernelgen.internal.catalog.Value;
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.render.DispatchTable.Parameter;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.select.Outcomes;
 import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Words;
 import freemarker.template.TemplateModel;
@@ -20,22 +20,22 @@ import org.jspecify.annotations.Nullable;
 
 /** A {@link DispatchTable} as templates see it, with the C++ names of its enums. */
 final class DispatchModels {
-  private final Selection selection;
+  private final Outcomes outcomes;
   private final Catalog catalog;
   private final KernelModels kernels;
   private @Nullable TemplateModel byEnum;
   private @Nullable TemplateModel byValue;
 
-  DispatchModels(Selection selection, KernelModels kernels) {
-    this.selection = selection;
-    this.catalog = selection.inventory().catalog();
+  DispatchModels(Outcomes outcomes, KernelModels kernels) {
+    this.outcomes = outcomes;
+    this.catalog = outcomes.inventory().catalog();
     this.kernels = kernels;
   }
 
   TemplateModel byEnum() {
     if (byEnum == null) {
-      DispatchTable table = DispatchTable.byEnum(selection);
-      requireDistinctNames(table, List.of("kernel", "find"), selection.slots());
+      DispatchTable table = DispatchTable.byEnum(outcomes);
+      requireDistinctNames(table, List.of("kernel", "find"), outcomes.slots());
       byEnum = table(table);
     }
     return byEnum;
@@ -43,7 +43,7 @@ final class DispatchModels {
 
   TemplateModel byValue() {
     if (byValue == null) {
-      DispatchTable table = DispatchTable.byValue(selection);
+      DispatchTable table = DispatchTable.byValue(outcomes);
       List<String> own =
           List.of("Signature", "Status", "Tag", "Choice", "find", "built", "get", "fail");
       requireDistinctNames(table, own, List.of());
@@ -53,14 +53,14 @@ final class DispatchModels {
   }
 
   /** The dispatcher's own names, its enums and the kernels' symbols all share one C++ scope. */
-  private void requireDistinctNames(DispatchTable table, List<String> own, List<Kernel> symbols) {
+  private void requireDistinctNames(DispatchTable table, List<String> own, List<Row> symbols) {
     Map<String, String> owners = new HashMap<>();
     own.forEach(name -> claim(owners, prefixed(name), "a part of the dispatcher"));
     for (Parameter parameter : table.parameters()) {
       if (parameter.type() == DispatchTable.Type.ENUM) {
         String axis = parameter.axis().name();
         claim(owners, prefixed(axis), "the axis '" + axis + "'");
-        for (Value value : parameter.axis().values().values()) {
+        for (AxisValue value : parameter.axis().values().values()) {
           claim(owners, literal(parameter, value), "the value " + axis + "=" + value.name());
         }
       }
@@ -82,7 +82,7 @@ final class DispatchModels {
     return catalog.vars().getOrDefault("prefix", "") + "_" + name;
   }
 
-  private String literal(Parameter parameter, Value value) {
+  private String literal(Parameter parameter, AxisValue value) {
     return parameter.type() == DispatchTable.Type.ENUM
         ? prefixed(parameter.axis().name() + "_" + value.name().replace("-", "minus"))
         : value.name();
@@ -115,7 +115,7 @@ final class DispatchModels {
             });
   }
 
-  private TemplateModel value(Parameter parameter, Value value) {
+  private TemplateModel value(Parameter parameter, AxisValue value) {
     return new Models.Named(
         value.name(),
         key ->

@@ -1,12 +1,12 @@
 package dev.kernelgen.internal.render;
 
 import dev.kernelgen.internal.catalog.Axis;
-import dev.kernelgen.internal.catalog.Value;
+import dev.kernelgen.internal.catalog.AxisValue;
 import dev.kernelgen.internal.kernel.Inventory;
-import dev.kernelgen.internal.kernel.Kernel;
 import dev.kernelgen.internal.kernel.Rounding;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.select.Outcome;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.select.Outcomes;
 import dev.kernelgen.internal.text.Fail;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -29,7 +29,7 @@ import java.util.stream.IntStream;
  * @param nodes the root first, and each node's children side by side, by rising key
  */
 record DispatchTable(
-    List<Parameter> parameters, List<Parameter> levels, List<Kernel> rows, List<Node> nodes) {
+    List<Parameter> parameters, List<Parameter> levels, List<Row> rows, List<Node> nodes) {
   /** The C++ type of an axis's parameter. */
   enum Type {
     ENUM,
@@ -64,31 +64,31 @@ record DispatchTable(
    * @param end the node after its last such child
    * @param other the child for the rows that lack the axis, or 0
    */
-  record Node(int depth, Optional<Value> value, int first, int end, int other) {}
+  record Node(int depth, Optional<AxisValue> value, int first, int end, int other) {}
 
   /** A node whose children are not laid out yet, and the numbers of the rows below it. */
-  private record Branch(int depth, Optional<Value> value, List<Integer> rows) {}
+  private record Branch(int depth, Optional<AxisValue> value, List<Integer> rows) {}
 
   /** For {@code generic}: each axis is an enum, and only rows with a kernel or a stub count. */
-  static DispatchTable byEnum(Selection selection) {
-    Inventory inventory = selection.inventory();
+  static DispatchTable byEnum(Outcomes outcomes) {
+    Inventory inventory = outcomes.inventory();
     return of(
         inventory.catalog().axes().values().stream()
             .map(axis -> new Parameter(axis, Type.ENUM, Optional.empty()))
             .toList(),
         inventory.rows().stream()
-            .filter(Kernel::launchable)
-            .filter(row -> selection.outcome(row).effect() != Outcome.Effect.DOES_NOTHING)
+            .filter(Row::launchable)
+            .filter(row -> outcomes.outcome(row).effect() != Outcome.Effect.DOES_NOTHING)
             .toList());
   }
 
   /** For {@code instantiate}: numbers and flags are passed as they are, and may be rounded. */
-  static DispatchTable byValue(Selection selection) {
-    Inventory inventory = selection.inventory();
+  static DispatchTable byValue(Outcomes outcomes) {
+    Inventory inventory = outcomes.inventory();
     Rounding rounding = Rounding.of(inventory.catalog());
-    List<Kernel> rows = inventory.rows().stream().filter(Kernel::launchable).toList();
-    for (Kernel row : rows) {
-      selection.outcome(row).server().ifPresent(server -> requireFit(rounding, row, server));
+    List<Row> rows = inventory.rows().stream().filter(Row::launchable).toList();
+    for (Row row : rows) {
+      outcomes.outcome(row).server().ifPresent(server -> requireFit(rounding, row, server));
     }
     List<Parameter> parameters = new ArrayList<>();
     for (Axis axis : inventory.catalog().axes().values()) {
@@ -99,7 +99,7 @@ record DispatchTable(
     return of(List.copyOf(parameters), rows);
   }
 
-  private static void requireFit(Rounding rounding, Kernel row, Kernel server) {
+  private static void requireFit(Rounding rounding, Row row, Row server) {
     Optional<String> axis = rounding.misfit(row, server);
     if (axis.isPresent()) {
       throw Fail.at(
@@ -111,7 +111,7 @@ record DispatchTable(
   }
 
   /** Lays the tree out breadth first, which puts each node's children next to one another. */
-  private static DispatchTable of(List<Parameter> parameters, List<Kernel> rows) {
+  private static DispatchTable of(List<Parameter> parameters, List<Row> rows) {
     List<Parameter> levels =
         parameters.stream().sorted(Comparator.comparing(one -> one.rounding.isPresent())).toList();
     List<Map<String, Long>> keys = levels.stream().map(Parameter::keys).toList();
@@ -129,7 +129,7 @@ record DispatchTable(
       SortedMap<Long, Branch> children = new TreeMap<>();
       Branch lacking = new Branch(depth + 1, Optional.empty(), new ArrayList<>());
       for (int number : branch.rows) {
-        Value value = rows.get(number - 1).point().values().get(levels.get(depth).axis.name());
+        AxisValue value = rows.get(number - 1).point().values().get(levels.get(depth).axis.name());
         Branch child =
             value == null
                 ? lacking

@@ -1,16 +1,16 @@
 package dev.kernelgen.internal.render;
 
+import dev.kernelgen.internal.catalog.CatalogErrors;
 import dev.kernelgen.internal.catalog.NamePattern;
 import dev.kernelgen.internal.catalog.Outputs;
 import dev.kernelgen.internal.catalog.Point;
-import dev.kernelgen.internal.catalog.Problems;
 import dev.kernelgen.internal.catalog.Rule;
 import dev.kernelgen.internal.catalog.RuleSet;
 import dev.kernelgen.internal.catalog.Settings;
 import dev.kernelgen.internal.kernel.Holes;
-import dev.kernelgen.internal.kernel.Kernel;
 import dev.kernelgen.internal.kernel.Namer;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.kernel.Row;
+import dev.kernelgen.internal.select.Outcomes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,16 +25,16 @@ import java.util.Set;
  * @param kernels the built kernels that it is about; empty for a template or a copy that is written
  *     once for the whole catalog
  */
-record ExtraFile(String name, Outputs.Extra extra, List<Kernel> kernels) {
+record ExtraFile(String name, Outputs.Extra extra, List<Row> kernels) {
   /** An output's condition may name settings, or kernels of which one must be built. */
-  static List<ExtraFile> of(Selection selection, Holes holes, Problems problems) {
-    Settings settings = selection.inventory().settings();
+  static List<ExtraFile> of(Outcomes outcomes, Holes holes, CatalogErrors problems) {
+    Settings settings = outcomes.inventory().settings();
     RuleSet<List<Outputs.Extra>> rules = holes.catalog().outputs().extras();
     Set<String> always = new HashSet<>();
     rules.matching(Point.NOWHERE, settings).forEach(rule -> always.add(rule.name()));
-    Map<String, List<Kernel>> matches = new HashMap<>();
+    Map<String, List<Row>> matches = new HashMap<>();
     if (rules.stream().anyMatch(rule -> asksForKernels(rule, holes))) {
-      for (Kernel kernel : selection.built()) {
+      for (Row kernel : outcomes.built()) {
         rules
             .matching(kernel.point(), settings)
             .forEach(
@@ -44,11 +44,11 @@ record ExtraFile(String name, Outputs.Extra extra, List<Kernel> kernels) {
     Namer nowhere = new Namer(holes, Point.NOWHERE, Map.of(), problems);
     List<ExtraFile> files = new ArrayList<>();
     for (Rule<List<Outputs.Extra>> rule : rules) {
-      List<Kernel> kernels = matches.getOrDefault(rule.name(), List.of());
+      List<Row> kernels = matches.getOrDefault(rule.name(), List.of());
       for (Outputs.Extra extra : rule.fact()) {
         if (isPerKernel(extra, holes)) {
-          Map<String, List<Kernel>> byName = new LinkedHashMap<>();
-          for (Kernel kernel : kernels) {
+          Map<String, List<Row>> byName = new LinkedHashMap<>();
+          for (Row kernel : kernels) {
             String name = Namer.of(holes, kernel, problems).fill(extra.file());
             byName.computeIfAbsent(name, key -> new ArrayList<>()).add(kernel);
           }
@@ -62,7 +62,7 @@ record ExtraFile(String name, Outputs.Extra extra, List<Kernel> kernels) {
   }
 
   /** The kernels' lines, of which equal ones are written once. */
-  String join(Outputs.Lines lines, Holes holes, Problems problems) {
+  String join(Outputs.Lines lines, Holes holes, CatalogErrors problems) {
     Namer first = Namer.of(holes, kernels.get(0), problems);
     List<String> all =
         kernels.stream()

@@ -6,7 +6,7 @@ import static dev.kernelgen.internal.render.Models.number;
 import static dev.kernelgen.internal.render.Models.text;
 
 import dev.kernelgen.internal.render.Instances.Instance;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.select.Outcomes;
 import freemarker.template.TemplateModel;
 import java.util.HashMap;
 import java.util.List;
@@ -18,16 +18,16 @@ final class InstanceModels implements Models.Hash {
   /** Where a built kernel stands in {@link Instances#byType}. */
   private record Place(int list, int position) {}
 
-  private final Selection selection;
+  private final Outcomes outcomes;
   private final KernelModels kernels;
   private final Instances instances;
   private final Map<Integer, Place> places = new HashMap<>();
   private @Nullable List<List<Instance>> byType;
 
-  InstanceModels(Selection selection, KernelModels kernels) {
-    this.selection = selection;
+  InstanceModels(Outcomes outcomes, KernelModels kernels) {
+    this.outcomes = outcomes;
     this.kernels = kernels;
-    this.instances = Instances.of(selection);
+    this.instances = Instances.of(outcomes);
   }
 
   @Override
@@ -40,7 +40,7 @@ final class InstanceModels implements Models.Hash {
       case "byType" -> list(byType(), some -> list(some, this::instance));
       case "placeByIndex" -> {
         byType();
-        yield list(selection.inventory().rows(), row -> place(places.get(row.index())));
+        yield list(outcomes.inventory().rows(), row -> place(places.get(row.index())));
       }
       default -> null;
     };
@@ -49,7 +49,7 @@ final class InstanceModels implements Models.Hash {
   /** Made on demand, since only a dispatcher needs one function for each kernel. */
   private List<List<Instance>> byType() {
     if (byType == null) {
-      byType = instances.byType(selection.inventory());
+      byType = instances.byType(outcomes.inventory());
       for (int list = 0; list < byType.size(); list++) {
         List<Instance> some = byType.get(list);
         for (int at = 0; at < some.size(); at++) {

@@ -3,8 +3,8 @@ package dev.kernelgen.internal.render;
 import dev.kernelgen.internal.catalog.Rule;
 import dev.kernelgen.internal.catalog.Rules;
 import dev.kernelgen.internal.kernel.Inventory;
-import dev.kernelgen.internal.kernel.Kernel;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.kernel.Row;
+import dev.kernelgen.internal.select.Outcomes;
 import dev.kernelgen.internal.text.Fail;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,7 +29,7 @@ record Instances(
   static final Set<String> NAMES = Set.of("line", "declaration", "header", "namespace");
 
   /** One row, and the instantiations of its line. */
-  record Instance(Kernel row, String headers, String namespace, List<Instantiation> declarations) {
+  record Instance(Row row, String headers, String namespace, List<Instantiation> declarations) {
     /** The one function that the dispatcher hands out. */
     Instantiation.Callee function() {
       if (declarations.size() != 1 || declarations.get(0).callee().isEmpty()) {
@@ -47,11 +47,11 @@ record Instances(
     }
   }
 
-  static Instances of(Selection selection) {
-    Inventory inventory = selection.inventory();
-    Map<InstantiationKey, Kernel> owners = new HashMap<>();
+  static Instances of(Outcomes outcomes) {
+    Inventory inventory = outcomes.inventory();
+    Map<InstantiationKey, Row> owners = new HashMap<>();
     List<Instance> kernels = new ArrayList<>();
-    for (Kernel row : inventory.rows()) {
+    for (Row row : inventory.rows()) {
       if (row.exclusion().isEmpty() && inventory.isPrimary(row)) {
         Instance kernel = requireComplete(instance(row, inventory));
         kernel.keys().forEach(key -> requireFirst(owners.putIfAbsent(key, row), row));
@@ -66,27 +66,27 @@ record Instances(
     Set<String> templates =
         owners.keySet().stream().map(InstantiationKey::template).collect(Collectors.toSet());
     List<Instance> stubs =
-        new ArrayList<>(kernels.stream().filter(one -> selection.isStub(one.row)).toList());
+        new ArrayList<>(kernels.stream().filter(one -> outcomes.isStub(one.row)).toList());
     List<Instance> excluded = new ArrayList<>();
-    for (Kernel row : inventory.rows()) {
+    for (Row row : inventory.rows()) {
       if (row.exclusion().isPresent()) {
         Instance instance = instance(row, inventory);
         List<InstantiationKey> keys = instance.keys();
         if (!keys.isEmpty()
             && keys.stream().noneMatch(owners::containsKey)
-            && (selection.isStub(row)
+            && (outcomes.isStub(row)
                 || keys.stream().allMatch(key -> templates.contains(key.template())))) {
           keys.forEach(key -> owners.put(key, row));
           // A header can't hold a __global__ function's stub: it is never inline, and nvcc can't
           // delete it.
           boolean global = instance.declarations.stream().anyMatch(Instantiation::isGlobal);
-          (selection.isStub(row) || global ? stubs : excluded).add(instance);
+          (outcomes.isStub(row) || global ? stubs : excluded).add(instance);
         }
       }
     }
     return new Instances(
         List.copyOf(kernels),
-        kernels.stream().filter(one -> selection.isBuilt(one.row)).toList(),
+        kernels.stream().filter(one -> outcomes.isBuilt(one.row)).toList(),
         List.copyOf(stubs),
         List.copyOf(excluded));
   }
@@ -106,7 +106,7 @@ record Instances(
     return List.copyOf(lists.values());
   }
 
-  private static Instance instance(Kernel row, Inventory inventory) {
+  private static Instance instance(Row row, Inventory inventory) {
     Map<String, String> names = row.names();
     Map<String, String> vars = inventory.catalog().vars();
     return new Instance(
@@ -117,7 +117,7 @@ record Instances(
   }
 
   private static Instance requireComplete(Instance kernel) {
-    Kernel row = kernel.row;
+    Row row = kernel.row;
     if (row.name("line").isBlank()) {
       throw Fail.at(
           row.source(),
@@ -133,7 +133,7 @@ record Instances(
     return kernel;
   }
 
-  private static void requireFirst(@Nullable Kernel earlier, Kernel row) {
+  private static void requireFirst(@Nullable Row earlier, Row row) {
     if (earlier != null && earlier.index() != row.index()) {
       throw Fail.at(
           row.source(),

@@ -4,6 +4,7 @@ import static dev.kernelgen.internal.render.Models.flag;
 import static dev.kernelgen.internal.render.Models.hash;
 import static dev.kernelgen.internal.render.Models.list;
 
+import dev.kernelgen.internal.text.CppLexer;
 import freemarker.template.TemplateMethodModelEx;
 import freemarker.template.TemplateModel;
 import java.util.ArrayList;
@@ -24,8 +25,7 @@ record Instantiation(String text, boolean specialized, Optional<Callee> callee) 
   /** A function, such as {@code run<half, 64>} of the type {@code void(Params&)}. */
   record Callee(String name, String type) {}
 
-  private static final Pattern NOT_CODE =
-      Pattern.compile("(?m)\"(?:[^\"\\\\\\n]|\\\\.)*+\"|//.*|/\\*[\\s\\S]*?\\*/|^[ \\t]*#.*");
+  private static final Pattern STRING_OR_DIRECTIVE = Pattern.compile("(?m)\"\"|^[ \\t]*#.*");
   private static final Pattern BLANKS = Pattern.compile("\\s+");
   private static final Pattern EXPLICIT = Pattern.compile("template\\b ?+(< ?> ?)?+([^<].*)");
   private static final Pattern NOT_TYPE =
@@ -37,7 +37,11 @@ record Instantiation(String text, boolean specialized, Optional<Callee> callee) 
 
   /** The instantiations among the statements of a text. */
   static List<Instantiation> in(String code) {
-    String bare = BLANKS.matcher(NOT_CODE.matcher(code).replaceAll(" ")).replaceAll(" ") + ";";
+    String bare =
+        BLANKS
+                .matcher(STRING_OR_DIRECTIVE.matcher(CppLexer.code(code)).replaceAll(" "))
+                .replaceAll(" ")
+            + ";";
     List<Instantiation> found = new ArrayList<>();
     int start = 0;
     int depth = 0;

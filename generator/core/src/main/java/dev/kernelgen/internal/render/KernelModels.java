@@ -8,19 +8,19 @@ import static dev.kernelgen.internal.render.Models.text;
 import static dev.kernelgen.internal.render.Models.texts;
 import static java.util.stream.Collectors.joining;
 
+import dev.kernelgen.internal.catalog.AxisValue;
 import dev.kernelgen.internal.catalog.Guard;
 import dev.kernelgen.internal.catalog.Rule;
 import dev.kernelgen.internal.catalog.Rules;
-import dev.kernelgen.internal.catalog.Value;
 import dev.kernelgen.internal.gpu.Arch;
 import dev.kernelgen.internal.gpu.SmRange;
 import dev.kernelgen.internal.kernel.Holes;
 import dev.kernelgen.internal.kernel.Inventory;
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.kernel.SharedFunction;
 import dev.kernelgen.internal.layout.FunctionTable;
 import dev.kernelgen.internal.select.Outcome;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.select.Outcomes;
 import dev.kernelgen.internal.text.Words;
 import freemarker.template.TemplateMethodModelEx;
 import freemarker.template.TemplateModel;
@@ -58,16 +58,16 @@ final class KernelModels {
           "runs",
           "sms");
 
-  private final Selection selection;
+  private final Outcomes outcomes;
   private final Inventory inventory;
   private final Set<String> declared;
   private final Set<String> namesRead = new HashSet<>();
   private boolean readOutcomes;
   private @Nullable FunctionTable table;
 
-  KernelModels(Selection selection) {
-    this.selection = selection;
-    this.inventory = selection.inventory();
+  KernelModels(Outcomes outcomes) {
+    this.outcomes = outcomes;
+    this.inventory = outcomes.inventory();
     this.declared = Holes.of(inventory.catalog()).declared();
   }
 
@@ -79,15 +79,15 @@ final class KernelModels {
     return readOutcomes;
   }
 
-  Models.Hash kernel(Kernel row) {
+  Models.Hash kernel(Row row) {
     return key -> {
       if (key.startsWith("_")) {
-        Optional<SharedFunction> shared = selection.sharedFunctions().behind(row);
+        Optional<SharedFunction> shared = outcomes.sharedFunctions().behind(row);
         return shared.isPresent() ? field(shared.get(), key) : field(row, key);
       } else if (BARE.contains(key) && !declared.contains(key)) {
         return field(row, "_" + key);
       }
-      Value value = row.point().values().get(key);
+      AxisValue value = row.point().values().get(key);
       if (value != null) {
         return Models.value(value);
       }
@@ -95,14 +95,14 @@ final class KernelModels {
     };
   }
 
-  private @Nullable TemplateModel name(Kernel row, String name) {
+  private @Nullable TemplateModel name(Row row, String name) {
     namesRead.add(name);
     return text(row.names().get(name));
   }
 
   /** An implicit guard is written out only where that makes an empty kernel stop. */
-  private Guard writtenGuard(Kernel row) {
-    if (!row.guard().implicit() || selection.withoutBody(row) == Outcome.Effect.STOPS) {
+  private Guard writtenGuard(Row row) {
+    if (!row.guard().implicit() || outcomes.withoutBody(row) == Outcome.Effect.STOPS) {
       return row.guard();
     }
     return inventory.matching(Rules::requires, row).stream()
@@ -124,9 +124,9 @@ final class KernelModels {
     return list(functions, function -> kernel(function.kernel()));
   }
 
-  private @Nullable TemplateModel field(Kernel row, String key) {
+  private @Nullable TemplateModel field(Row row, String key) {
     Guard guard = writtenGuard(row);
-    Kernel primary = inventory.primary(row);
+    Row primary = inventory.primary(row);
     return switch (key) {
       case "_label" -> text(row.label());
       case "_names" -> hash(name -> name(row, name));
@@ -144,25 +144,23 @@ final class KernelModels {
       case "_optional" -> flag(guard.cuda().code() > 0 || !guard.expressions().isEmpty());
       case "_needsArch" -> flag(guard.needsArch());
       case "_lastArch" -> guard.range().hasEnd() ? number(10 * guard.range().last()) : null;
-      case "_gpus" -> gpus(selection.reach().gpus(row));
-      case "_gencode" -> texts(selection.reach().compilation(row).gencode());
+      case "_gpus" -> gpus(outcomes.coverage().gpus(row));
+      case "_gencode" -> texts(outcomes.coverage().compilation(row).gencode());
       case "_fail" -> Models.failAt(row.source());
       case "_alias" -> flag(!inventory.isPrimary(row));
       case "_guarded" -> flag(!guard.isNone());
-      case "_withoutBody" -> text(Words.spelling(selection.withoutBody(row)));
+      case "_withoutBody" -> text(Words.spelling(outcomes.withoutBody(row)));
       case "_outcome" -> text(Words.spelling(outcome(row).effect()));
       case "_reason" -> text(Words.spelling(outcome(row).reason()));
       case "_server" -> outcome(row).server().map(this::kernel).orElse(null);
-      case "_shared" -> sharedFunctions(selection.sharedFor(row));
-      case "_firstGpu" -> number(selection.reach().picked(row).first());
+      case "_shared" -> sharedFunctions(outcomes.sharedFor(row));
+      case "_firstGpu" -> number(outcomes.coverage().picked(row).first());
       case "_exists" -> flag(row.exclusion().isEmpty());
-      case "_dropped" -> flag(selection.isStub(row));
-      case "_selector" -> text(selection.selectorFor(primary));
-      case "_message" -> text(selection.message(row));
+      case "_dropped" -> flag(outcomes.isStub(row));
+      case "_selector" -> text(outcomes.selectorFor(primary));
+      case "_message" -> text(outcomes.message(row));
       case "_runs" ->
-          selection.isBuilt(primary)
-                  || selection.isStub(primary)
-                  || selection.isSharedKernel(primary)
+          outcomes.isBuilt(primary) || outcomes.isStub(primary) || outcomes.isSharedKernel(primary)
               ? kernel(primary)
               : null;
       case "_function" -> table().functionOf(row).map(this::function).orElse(null);
@@ -170,9 +168,9 @@ final class KernelModels {
     };
   }
 
-  private Outcome outcome(Kernel row) {
+  private Outcome outcome(Row row) {
     readOutcomes = true;
-    return selection.outcome(row);
+    return outcomes.outcome(row);
   }
 
   TemplateModel function(FunctionTable.Entry function) {
@@ -181,7 +179,7 @@ final class KernelModels {
             switch (key) {
               case "launcher" -> entry(table().launcherOf(function));
               case "specialized" ->
-                  flag(function.kernel().filter(selection::hasOwnLauncher).isPresent());
+                  flag(function.kernel().filter(outcomes::hasOwnLauncher).isPresent());
               default -> entry(function).get(key);
             });
   }
@@ -197,7 +195,7 @@ final class KernelModels {
 
   FunctionTable table() {
     if (table == null) {
-      table = new FunctionTable(selection);
+      table = new FunctionTable(outcomes);
     }
     return table;
   }

@@ -1,6 +1,6 @@
 package dev.kernelgen.internal.render;
 
-import dev.kernelgen.internal.catalog.Value;
+import dev.kernelgen.internal.catalog.AxisValue;
 import dev.kernelgen.internal.text.Fail;
 import freemarker.template.SimpleNumber;
 import freemarker.template.SimpleScalar;
@@ -71,7 +71,7 @@ final class Models {
   }
 
   /** A value prints as its name, and its spellings are its fields. */
-  static TemplateModel value(Value value) {
+  static TemplateModel value(AxisValue value) {
     return new Named(value.name(), key -> text(value.spellings().get(key)));
   }
 

@@ -1,11 +1,11 @@
 package dev.kernelgen.internal.render;
 
+import dev.kernelgen.internal.catalog.CatalogErrors;
 import dev.kernelgen.internal.catalog.Location;
 import dev.kernelgen.internal.catalog.NamedPlans;
-import dev.kernelgen.internal.catalog.Problems;
 import dev.kernelgen.internal.plan.PlanInput;
-import dev.kernelgen.schedule.table.StepTable;
-import dev.kernelgen.schedule.table.StepTables;
+import dev.kernelgen.schedule.internal.table.StepTable;
+import dev.kernelgen.schedule.internal.table.StepTables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +20,7 @@ final class PlanTables {
 
   /** The tables, in the catalog's order. What is wrong with any file is thrown at once. */
   static List<Lowered> of(List<NamedPlans> schedules) {
-    Problems problems = new Problems();
+    CatalogErrors problems = new CatalogErrors();
     List<Lowered> tables = new ArrayList<>();
     for (NamedPlans schedule : schedules) {
       if (StepTables.names().contains(schedule.name())) {

@@ -21,4 +21,4 @@ public record Rendered(
     List<Path> templates,
     List<Diagnostic> warnings,
     boolean flagsRead,
-    List<SourceFile> sources) {}
+    List<GeneratedSource> sources) {}

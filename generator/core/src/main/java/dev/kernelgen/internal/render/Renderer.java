@@ -3,13 +3,13 @@ package dev.kernelgen.internal.render;
 import dev.kernelgen.Diagnostic;
 import dev.kernelgen.KernelgenException;
 import dev.kernelgen.internal.catalog.Catalog;
+import dev.kernelgen.internal.catalog.CatalogErrors;
 import dev.kernelgen.internal.catalog.Location;
 import dev.kernelgen.internal.catalog.Outputs;
-import dev.kernelgen.internal.catalog.Problems;
-import dev.kernelgen.internal.catalog.Source;
+import dev.kernelgen.internal.catalog.SourceLine;
 import dev.kernelgen.internal.kernel.FileNames;
 import dev.kernelgen.internal.kernel.Holes;
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.layout.Arrangement;
 import dev.kernelgen.internal.layout.Unit;
 import dev.kernelgen.internal.select.Missing;
@@ -30,8 +30,8 @@ public final class Renderer {
   private final TemplateData data;
   private final Templates templates = new Templates();
   private final SortedMap<String, String> files = new TreeMap<>();
-  private final Map<String, Source> foldedNames = new LinkedHashMap<>();
-  private final Problems problems = new Problems();
+  private final Map<String, SourceLine> foldedNames = new LinkedHashMap<>();
+  private final CatalogErrors problems = new CatalogErrors();
   private final Map<String, List<Diagnostic>> faults = new LinkedHashMap<>();
 
   private Renderer(Arrangement arrangement) {
@@ -50,11 +50,11 @@ public final class Renderer {
       add(unit.file(), text(template(unit), unit, false), unit.sample().source());
     }
     Holes holes = Holes.of(catalog);
-    List<ExtraFile> extras = ExtraFile.of(arrangement.selection(), holes, problems);
+    List<ExtraFile> extras = ExtraFile.of(arrangement.outcomes(), holes, problems);
     // The build rules list the sources, so those are rendered first.
     for (ExtraFile extra : extras) {
       if (extra.extra().compile() && add(extra, holes)) {
-        data.addSource(new SourceFile(extra.name(), extra.kernels()));
+        data.addSource(new GeneratedSource(extra.name(), extra.kernels()));
       }
     }
     extras.stream().filter(extra -> !extra.extra().compile()).forEach(extra -> add(extra, holes));
@@ -88,7 +88,7 @@ public final class Renderer {
 
   private Location template(Unit unit) {
     Outputs outputs = arrangement.catalog().outputs();
-    if (arrangement.selection().sharedFunctions().behind(unit.sample()).isEmpty()) {
+    if (arrangement.outcomes().sharedFunctions().behind(unit.sample()).isEmpty()) {
       return outputs.unit().orElseThrow();
     }
     return outputs
@@ -104,7 +104,7 @@ public final class Renderer {
   /** Adds an extra file, unless its template renders nothing. */
   private boolean add(ExtraFile file, Holes holes) {
     Outputs.Text origin = file.extra().text();
-    List<Kernel> kernels = file.kernels();
+    List<Row> kernels = file.kernels();
     String text;
     if (origin instanceof Outputs.Lines lines) {
       text = file.join(lines, holes, problems);
@@ -137,7 +137,7 @@ public final class Renderer {
 
   /** Templates that never ask for an outcome would launch the stubs, whatever was promised. */
   private void requireSteering() {
-    Missing missing = arrangement.selection().subset().missing();
+    Missing missing = arrangement.outcomes().selection().missing();
     if (missing.steers() && !data.readOutcomes()) {
       throw Fail.at(
           arrangement.catalog().origin(),
@@ -163,7 +163,7 @@ public final class Renderer {
     }
   }
 
-  private void add(String name, String text, Source source) {
+  private void add(String name, String text, SourceLine source) {
     FileNames.check(name, source, problems);
     // Some file systems ignore case, and there the second file would silently replace the first.
     if (foldedNames.putIfAbsent(Words.lower(name), source) != null) {

@@ -7,15 +7,15 @@ import static dev.kernelgen.internal.render.Models.text;
 import static dev.kernelgen.internal.render.Models.texts;
 
 import dev.kernelgen.internal.catalog.Axis;
-import dev.kernelgen.internal.catalog.Value;
+import dev.kernelgen.internal.catalog.AxisValue;
 import dev.kernelgen.internal.gpu.Image;
 import dev.kernelgen.internal.kernel.Inventory;
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.layout.Arrangement;
 import dev.kernelgen.internal.layout.FunctionTable;
 import dev.kernelgen.internal.layout.Unit;
+import dev.kernelgen.internal.select.Outcomes;
 import dev.kernelgen.internal.select.Preset;
-import dev.kernelgen.internal.select.Selection;
 import dev.kernelgen.internal.select.Selector;
 import dev.kernelgen.internal.text.Words;
 import freemarker.template.TemplateModel;
@@ -32,12 +32,12 @@ import org.jspecify.annotations.Nullable;
 final class TemplateData {
   private static final Set<String> OFF = Set.of("false", "no", "off", "0");
 
-  private final Selection selection;
+  private final Outcomes outcomes;
   private final Inventory inventory;
   private final KernelModels models;
-  private final List<Kernel> slots;
+  private final List<Row> slots;
   private final UnitLists units;
-  private final List<SourceFile> sources = new ArrayList<>();
+  private final List<GeneratedSource> sources = new ArrayList<>();
   private boolean readFlags;
   private final List<PlanTables.Lowered> plans;
   private boolean readPlans;
@@ -47,21 +47,21 @@ final class TemplateData {
 
   TemplateData(Arrangement arrangement) {
 
-    this.selection = arrangement.selection();
+    this.outcomes = arrangement.outcomes();
     this.inventory = arrangement.inventory();
-    this.models = new KernelModels(selection);
-    this.dispatch = new DispatchModels(selection, models);
-    this.slots = selection.slots();
+    this.models = new KernelModels(outcomes);
+    this.dispatch = new DispatchModels(outcomes, models);
+    this.slots = outcomes.slots();
     this.units = new UnitLists(arrangement);
-    units.compiled().forEach(unit -> sources.add(new SourceFile(unit.file(), unit.kernels())));
+    units.compiled().forEach(unit -> sources.add(new GeneratedSource(unit.file(), unit.kernels())));
     this.plans = PlanTables.of(inventory.catalog().plans());
   }
 
-  void addSource(SourceFile source) {
+  void addSource(GeneratedSource source) {
     sources.add(source);
   }
 
-  List<SourceFile> sources() {
+  List<GeneratedSource> sources() {
     return List.copyOf(sources);
   }
 
@@ -105,10 +105,10 @@ final class TemplateData {
               case "compiledByVariant" -> list(units.compiledByVariant(), this::unit);
               case "kernels" -> list(slots, models::kernel);
               case "stubs" ->
-                  list(slots.stream().filter(selection::isStub).toList(), models::kernel);
+                  list(slots.stream().filter(outcomes::isStub).toList(), models::kernel);
               case "rows" -> list(inventory.rows(), models::kernel);
               case "functions" -> list(models.table().functions(), models::function);
-              case "sharedFunctions" -> models.sharedFunctions(selection.sharedFunctions().all());
+              case "sharedFunctions" -> models.sharedFunctions(outcomes.sharedFunctions().all());
               case "launchers" -> list(models.table().launchers(), models::entry);
               case "axes" ->
                   list(List.copyOf(inventory.catalog().axes().values()), TemplateData::axis);
@@ -116,15 +116,15 @@ final class TemplateData {
               case "switches" ->
                   hash(name -> flag(!OFF.contains(Words.lower(variable(name).orElse("off")))));
               case "packed" -> flag(inventory.settings().packed());
-              case "loud" -> flag(selection.isLoud());
-              case "missing" -> text(Words.spelling(selection.subset().missing()));
-              case "steered" -> flag(selection.subset().missing().steers());
+              case "loud" -> flag(outcomes.isLoud());
+              case "missing" -> text(Words.spelling(outcomes.selection().missing()));
+              case "steered" -> flag(outcomes.selection().missing().steers());
               case "only" ->
-                  texts(selection.subset().only().stream().map(Selector::typed).toList());
+                  texts(outcomes.selection().only().stream().map(Selector::typed).toList());
               case "except" ->
-                  texts(selection.subset().except().stream().map(Selector::typed).toList());
-              case "filter" -> text(selection.filter().name());
-              case "presets" -> texts(Preset.namesIn(selection.subset()));
+                  texts(outcomes.selection().except().stream().map(Selector::typed).toList());
+              case "filter" -> text(outcomes.filter().name());
+              case "presets" -> texts(Preset.namesIn(outcomes.selection()));
               case "release" -> text(inventory.catalog().origin().release());
               case "version" ->
                   text(
@@ -152,25 +152,25 @@ final class TemplateData {
 
   private TemplateModel instances() {
     if (instances == null) {
-      instances = new InstanceModels(selection, models);
+      instances = new InstanceModels(outcomes, models);
     }
     return instances;
   }
 
   private static TemplateModel axis(Axis axis) {
-    List<Value> values = List.copyOf(axis.values().values());
+    List<AxisValue> values = List.copyOf(axis.values().values());
     return new Models.Named(
         axis.name(), key -> key.equals("values") ? list(values, Models::value) : null);
   }
 
-  private Models.Hash source(SourceFile source) {
+  private Models.Hash source(GeneratedSource source) {
     return key ->
         switch (key) {
           case "file" -> text(source.file());
-          case "gencode" -> texts(source.compilation(selection.reach()).gencode());
+          case "gencode" -> texts(source.compilation(outcomes.coverage()).gencode());
           case "flags" -> {
             readFlags = true;
-            yield texts(source.compilation(selection.reach()).flags());
+            yield texts(source.compilation(outcomes.coverage()).flags());
           }
           default -> null;
         };
@@ -190,7 +190,7 @@ final class TemplateData {
                       models::function);
               case "sample" -> models.kernel(unit.sample());
               case "targets" -> texts(unit.targets().stream().map(Image::nvccFlag).toList());
-              default -> source(new SourceFile(unit.file(), unit.kernels())).get(key);
+              default -> source(new GeneratedSource(unit.file(), unit.kernels())).get(key);
             });
   }
 }

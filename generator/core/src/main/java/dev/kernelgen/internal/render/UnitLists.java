@@ -1,6 +1,6 @@
 package dev.kernelgen.internal.render;
 
-import dev.kernelgen.internal.catalog.Value;
+import dev.kernelgen.internal.catalog.AxisValue;
 import dev.kernelgen.internal.layout.Arrangement;
 import dev.kernelgen.internal.layout.Unit;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ record UnitLists(Arrangement arrangement, List<Unit> byName) {
 
   private int variant(Unit unit) {
     int number = 0;
-    for (Map.Entry<String, List<Value>> loop : variants().entrySet()) {
+    for (Map.Entry<String, List<AxisValue>> loop : variants().entrySet()) {
       number =
           number * loop.getValue().size()
               + loop.getValue().indexOf(unit.sample().point().values().get(loop.getKey()));
@@ -58,7 +58,7 @@ record UnitLists(Arrangement arrangement, List<Unit> byName) {
     return number;
   }
 
-  private Map<String, List<Value>> variants() {
+  private Map<String, List<AxisValue>> variants() {
     return arrangement.catalog().variants().loops();
   }
 }

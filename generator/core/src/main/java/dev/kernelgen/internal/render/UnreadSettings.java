@@ -6,8 +6,8 @@ import dev.kernelgen.internal.catalog.NamePattern;
 import dev.kernelgen.internal.catalog.Outputs;
 import dev.kernelgen.internal.catalog.Rule;
 import dev.kernelgen.internal.catalog.Rules;
-import dev.kernelgen.internal.catalog.Source;
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.catalog.SourceLine;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.text.Diagnostics;
 import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Words;
@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  */
 final class UnreadSettings {
   private static final List<String> ENGINE_NAMES =
-      List.of(Kernel.SYMBOL, Kernel.FILE, Kernel.GROUP, Kernel.DEPFILE, Kernel.LAUNCHER);
+      List.of(Row.SYMBOL, Row.FILE, Row.GROUP, Row.DEPFILE, Row.LAUNCHER);
 
   private UnreadSettings() {}
 
@@ -41,7 +41,7 @@ final class UnreadSettings {
     variables.addAll(catalog.variables().ofBase());
     Set<String> names = new TreeSet<>(namesAsked);
     names.addAll(ENGINE_NAMES);
-    Map<String, Source> ownNames = new LinkedHashMap<>();
+    Map<String, SourceLine> ownNames = new LinkedHashMap<>();
     for (Rule<Map<String, NamePattern>> rule : catalog.rules().names()) {
       rule.fact()
           .forEach(
@@ -57,9 +57,9 @@ final class UnreadSettings {
     holes.stream().filter(catalog.vars()::containsKey).forEach(variables::add);
     holes.stream().filter(ownNames::containsKey).forEach(names::add);
     ownNames.keySet().removeAll(names);
-    Map<String, Source> ownVariables = new LinkedHashMap<>();
+    Map<String, SourceLine> ownVariables = new LinkedHashMap<>();
     for (String name : catalog.vars().keySet()) {
-      Source source = catalog.variables().sources().get(name);
+      SourceLine source = catalog.variables().sources().get(name);
       if (source != null && !source.file().builtIn() && !variables.contains(name)) {
         ownVariables.put(name, source);
       }
@@ -90,7 +90,7 @@ final class UnreadSettings {
 
   /** The error for a word that is misspelled, or stands in the wrong section. */
   private static Optional<Diagnostic> slip(
-      Source source,
+      SourceLine source,
       String kind,
       String name,
       Set<String> read,
@@ -106,7 +106,7 @@ final class UnreadSettings {
     return fix.map(text -> Fail.error(source, cause(kind, name), text));
   }
 
-  private static Diagnostic warning(Source source, String kind, String name, Set<String> read) {
+  private static Diagnostic warning(SourceLine source, String kind, String name, Set<String> read) {
     return Diagnostics.warning(source, cause(kind, name), Words.suggest(name, read));
   }
 

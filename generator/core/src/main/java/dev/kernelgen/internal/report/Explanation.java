@@ -5,13 +5,13 @@ import dev.kernelgen.internal.catalog.Rule;
 import dev.kernelgen.internal.catalog.Rules;
 import dev.kernelgen.internal.gpu.SmRange;
 import dev.kernelgen.internal.kernel.Compilation;
+import dev.kernelgen.internal.kernel.GpuCoverage;
 import dev.kernelgen.internal.kernel.Inventory;
-import dev.kernelgen.internal.kernel.Kernel;
-import dev.kernelgen.internal.kernel.Reach;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.kernel.SharedFunction;
 import dev.kernelgen.internal.layout.Arrangement;
 import dev.kernelgen.internal.select.Outcome;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.select.Outcomes;
 import dev.kernelgen.internal.select.Selector;
 import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Table;
@@ -26,14 +26,14 @@ import java.util.Optional;
 /** Explains one kernel, with the catalog line behind each fact. */
 public final class Explanation {
   private final Arrangement arrangement;
-  private final Selection selection;
+  private final Outcomes outcomes;
   private final Inventory inventory;
-  private final Kernel kernel;
+  private final Row kernel;
   private final List<List<String>> lines = new ArrayList<>();
 
-  private Explanation(Arrangement arrangement, Kernel kernel) {
+  private Explanation(Arrangement arrangement, Row kernel) {
     this.arrangement = arrangement;
-    this.selection = arrangement.selection();
+    this.outcomes = arrangement.outcomes();
     this.inventory = arrangement.inventory();
     this.kernel = kernel;
   }
@@ -42,8 +42,8 @@ public final class Explanation {
   public static String of(List<Arrangement> catalogs, String symbol) {
     List<String> known = new ArrayList<>();
     for (Arrangement arrangement : catalogs) {
-      Map<String, Kernel> symbols = symbols(arrangement.inventory());
-      Optional<Kernel> found = find(symbols, symbol.strip());
+      Map<String, Row> symbols = symbols(arrangement.inventory());
+      Optional<Row> found = find(symbols, symbol.strip());
       if (found.isPresent()) {
         return new Explanation(arrangement, found.get()).text();
       }
@@ -55,19 +55,19 @@ public final class Explanation {
         Words.suggest(symbol.strip(), known));
   }
 
-  private static Map<String, Kernel> symbols(Inventory inventory) {
-    Map<String, Kernel> symbols = new LinkedHashMap<>();
-    for (Kernel row : inventory.rows()) {
+  private static Map<String, Row> symbols(Inventory inventory) {
+    Map<String, Row> symbols = new LinkedHashMap<>();
+    for (Row row : inventory.rows()) {
       symbols.putIfAbsent(row.symbol(), row);
       if (inventory.isLauncher(row) && row.exclusion().isEmpty()) {
-        symbols.put(row.name(Kernel.LAUNCHER), row);
+        symbols.put(row.name(Row.LAUNCHER), row);
       }
     }
     return symbols;
   }
 
   /** Finds a symbol, in any case, or without the prefix that a whole catalog shares. */
-  private static Optional<Kernel> find(Map<String, Kernel> symbols, String symbol) {
+  private static Optional<Row> find(Map<String, Row> symbols, String symbol) {
     String wanted = Words.lower(symbol);
     return Optional.ofNullable(symbols.get(symbol))
         .or(
@@ -86,7 +86,7 @@ public final class Explanation {
     line("kernel", kernel.label() + from(kernel.source()));
     line("fate", fate());
     if (kernel.exclusion().isEmpty()) {
-      Kernel primary = inventory.primary(kernel);
+      Row primary = inventory.primary(kernel);
       if (!inventory.isPrimary(kernel)) {
         line("alias of", primary.symbol() + fromLast(inventory.matching(Rules::aliases, kernel)));
       }
@@ -97,10 +97,10 @@ public final class Explanation {
       inventory
           .matching(Rules::host, kernel)
           .forEach(rule -> line("picked", pick(rule.fact()) + from(rule)));
-      if (selection.isBuilt(primary)) {
+      if (outcomes.isBuilt(primary)) {
         placement(primary);
       }
-      for (SharedFunction function : selection.sharedFor(kernel)) {
+      for (SharedFunction function : outcomes.sharedFor(kernel)) {
         String file = arrangement.files().get(function.kernel().index());
         line("runs in", function.kernel().symbol() + ", in " + file + from(function.rule()));
       }
@@ -108,32 +108,32 @@ public final class Explanation {
     return kernel.symbol() + "\n" + Table.of(lines);
   }
 
-  private void placement(Kernel primary) {
+  private void placement(Row primary) {
     String why =
         inventory.settings().packed()
             ? "  (packed by cost)"
             : fromLast(
                 inventory.matching(Rules::names, primary).stream()
-                    .filter(rule -> rule.fact().containsKey(Kernel.FILE))
+                    .filter(rule -> rule.fact().containsKey(Row.FILE))
                     .toList());
     line("file", arrangement.files().get(primary.index()) + why);
-    Reach reach = selection.reach();
-    reach
+    GpuCoverage coverage = outcomes.coverage();
+    coverage
         .ownTargets(primary)
         .ifPresent(
             rule ->
-                line("targets", new Compilation(reach.images(primary), List.of()) + from(rule)));
+                line("targets", new Compilation(coverage.images(primary), List.of()) + from(rule)));
     inventory
         .matching(Rules::flags, primary)
         .forEach(rule -> line("flags", String.join(" ", rule.fact()) + from(rule)));
     if (!inventory.launchers().isEmpty()) {
       line(
           "launcher",
-          selection
+          outcomes
               .launcher(primary)
               .map(
                   launcher ->
-                      launcher.name(Kernel.LAUNCHER)
+                      launcher.name(Row.LAUNCHER)
                           + fromLast(inventory.matching(Rules::launchers, primary)))
               .orElse(
                   inventory.catalog().placeholders().launcher()
@@ -148,15 +148,15 @@ public final class Explanation {
   }
 
   private String fate() {
-    Outcome outcome = selection.outcome(kernel);
+    Outcome outcome = outcomes.outcome(kernel);
     String call =
         "a call "
             + (outcome.effect() == Outcome.Effect.REDIRECTED
                 ? "runs on " + server(outcome)
                 : outcome.effect().inWords());
     String state = outcome.effect() == Outcome.Effect.SHARED ? "shared" : "dropped";
-    String filtered = state + " by " + selection.filter().name() + ": " + call;
-    if (outcome.reason() == Outcome.Reason.UNSELECTED && !selection.filter().keeps().test(kernel)) {
+    String filtered = state + " by " + outcomes.filter().name() + ": " + call;
+    if (outcome.reason() == Outcome.Reason.UNSELECTED && !outcomes.filter().keeps().test(kernel)) {
       return filtered;
     }
     return switch (outcome.reason()) {
@@ -169,19 +169,17 @@ public final class Explanation {
               + (outcome.effect() == Outcome.Effect.DOES_NOTHING ? "" : "; " + call);
       case FILTERED -> filtered;
       case UNSELECTED ->
-          selection.selectorsOf(kernel).isEmpty() && !selection.subset().only().isEmpty()
+          outcomes.selectorsOf(kernel).isEmpty() && !outcomes.selection().only().isEmpty()
               ? state
                   + ": no selector matches, so "
                   + call
                   + "; "
                   + (kernel.exclusion().isPresent()
                       ? exclusion()
-                      : "--only '"
-                          + selection.selectorFor(inventory.primary(kernel))
-                          + "' keeps it")
+                      : "--only '" + outcomes.selectorFor(inventory.primary(kernel)) + "' keeps it")
               : state + (isSharedOnRequest() ? keptBy() : " by --except") + ", so " + call;
       case UNUSABLE ->
-          (selection.reach().usable(kernel)
+          (outcomes.coverage().usable(kernel)
                   ? "dropped: a GPU of --arch would get no body for it, so "
                   : "dropped: no GPU of --arch can use it, so ")
               + call;
@@ -189,23 +187,23 @@ public final class Explanation {
   }
 
   private boolean isSharedOnRequest() {
-    List<Selector> selectors = selection.selectorsOf(kernel);
-    return selection.outcome(kernel).hasCode()
+    List<Selector> selectors = outcomes.selectorsOf(kernel);
+    return outcomes.outcome(kernel).hasCode()
         && !selectors.isEmpty()
         && selectors.stream().allMatch(Selector::shared);
   }
 
   private String server(Outcome outcome) {
-    return outcome.server().map(Kernel::symbol).orElse(inventory.elsewhere(kernel))
+    return outcome.server().map(Row::symbol).orElse(inventory.elsewhere(kernel))
         + fromLast(inventory.matching(Rules::fallbacks, inventory.primary(kernel)));
   }
 
   private String keptBy() {
-    List<String> selectors = selection.selectorsOf(kernel).stream().map(Selector::where).toList();
+    List<String> selectors = outcomes.selectorsOf(kernel).stream().map(Selector::where).toList();
     if (!selectors.isEmpty()) {
       return " by " + Words.some(selectors, 3);
     }
-    return selection.subset().only().isEmpty()
+    return outcomes.selection().only().isEmpty()
         ? ""
         : ", as it shares its code with a selected kernel";
   }

@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.kernelgen.internal.catalog.BuiltIns;
-import dev.kernelgen.internal.catalog.Value;
+import dev.kernelgen.internal.catalog.AxisValue;
+import dev.kernelgen.internal.catalog.reader.BuiltIns;
 import dev.kernelgen.internal.kernel.Compilation;
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.layout.Arrangement;
 import dev.kernelgen.internal.layout.Unit;
+import dev.kernelgen.internal.render.GeneratedSource;
 import dev.kernelgen.internal.render.Renderer;
-import dev.kernelgen.internal.render.SourceFile;
-import dev.kernelgen.internal.select.Selection;
+import dev.kernelgen.internal.select.Outcomes;
 import dev.kernelgen.internal.text.Json;
 import dev.kernelgen.internal.text.Table;
 import java.io.IOException;
@@ -41,8 +41,8 @@ public final class Listing {
       case TABLE -> table(arrangement);
       case NAMES ->
           lines(
-              arrangement.selection().built().stream()
-                  .flatMap(kernel -> symbols(arrangement.selection(), kernel)));
+              arrangement.outcomes().built().stream()
+                  .flatMap(kernel -> symbols(arrangement.outcomes(), kernel)));
       case FILES -> lines(Renderer.render(arrangement).files().keySet().stream());
       case SOURCES -> Json.document(JSON_VERSION, json -> sources(arrangement, json));
       case JSON -> Json.document(JSON_VERSION, json -> json(arrangement, json));
@@ -61,9 +61,9 @@ public final class Listing {
     return Table.of(rows);
   }
 
-  private static Stream<String> symbols(Selection selection, Kernel kernel) {
-    return selection.hasOwnLauncher(kernel)
-        ? Stream.of(kernel.symbol(), kernel.name(Kernel.LAUNCHER))
+  private static Stream<String> symbols(Outcomes outcomes, Row kernel) {
+    return outcomes.hasOwnLauncher(kernel)
+        ? Stream.of(kernel.symbol(), kernel.name(Row.LAUNCHER))
         : Stream.of(kernel.symbol());
   }
 
@@ -75,8 +75,8 @@ public final class Listing {
     Map<Integer, String> files = arrangement.files();
     List<List<String>> rows = new ArrayList<>();
     rows.add(List.of("SYMBOL", "FILE", "NEEDS"));
-    for (Kernel kernel : arrangement.selection().built()) {
-      symbols(arrangement.selection(), kernel)
+    for (Row kernel : arrangement.outcomes().built()) {
+      symbols(arrangement.outcomes(), kernel)
           .forEach(
               symbol ->
                   rows.add(
@@ -91,10 +91,10 @@ public final class Listing {
   /** The files that a build compiles, and how. */
   private static void sources(Arrangement arrangement, JsonGenerator json) throws IOException {
     json.writeArrayFieldStart("sources");
-    for (SourceFile source : Renderer.render(arrangement).sources()) {
+    for (GeneratedSource source : Renderer.render(arrangement).sources()) {
       json.writeStartObject();
       json.writeStringField("file", source.file());
-      compilation(source.compilation(arrangement.selection().reach()), json);
+      compilation(source.compilation(arrangement.outcomes().coverage()), json);
       json.writeEndObject();
     }
     json.writeEndArray();
@@ -110,16 +110,16 @@ public final class Listing {
     json.writeStringField("release", arrangement.catalog().origin().release());
     Map<Integer, String> files = arrangement.files();
     json.writeArrayFieldStart("kernels");
-    for (Kernel kernel : arrangement.selection().built()) {
+    for (Row kernel : arrangement.outcomes().built()) {
       json.writeStartObject();
       json.writeStringField("symbol", kernel.symbol());
-      if (arrangement.selection().hasOwnLauncher(kernel)) {
-        json.writeStringField("launcher", kernel.name(Kernel.LAUNCHER));
+      if (arrangement.outcomes().hasOwnLauncher(kernel)) {
+        json.writeStringField("launcher", kernel.name(Row.LAUNCHER));
       }
       json.writeStringField("file", files.get(kernel.index()));
       json.writeObjectFieldStart("values");
       for (String axis : arrangement.catalog().axes().keySet()) {
-        Value value = kernel.point().values().get(axis);
+        AxisValue value = kernel.point().values().get(axis);
         if (value != null) {
           json.writeStringField(axis, value.name());
         }
@@ -142,7 +142,7 @@ public final class Listing {
         json.writeStartObject();
         json.writeStringField("file", unit.file());
         json.writeNumberField("kernels", unit.kernels().size());
-        compilation(arrangement.selection().reach().compilation(unit.sample()), json);
+        compilation(arrangement.outcomes().coverage().compilation(unit.sample()), json);
         json.writeNumberField("seconds", Math.round(10 * unit.seconds()) / 10.0);
         if (arrangement.costs().knowMemory()) {
           json.writeNumberField(

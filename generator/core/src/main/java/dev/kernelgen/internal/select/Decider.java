@@ -1,9 +1,9 @@
 package dev.kernelgen.internal.select;
 
-import dev.kernelgen.internal.catalog.Value;
+import dev.kernelgen.internal.catalog.AxisValue;
+import dev.kernelgen.internal.kernel.GpuCoverage;
 import dev.kernelgen.internal.kernel.Inventory;
-import dev.kernelgen.internal.kernel.Kernel;
-import dev.kernelgen.internal.kernel.Reach;
+import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.kernel.SharedFunctions;
 import dev.kernelgen.internal.select.Outcome.Effect;
 import dev.kernelgen.internal.select.Outcome.Reason;
@@ -22,9 +22,9 @@ import java.util.stream.Collectors;
  * kernels: if one of the rows is wanted, all of them run.
  */
 final class Decider {
-  private final Reach reach;
+  private final GpuCoverage coverage;
   private final Inventory inventory;
-  private final Subset subset;
+  private final Selection selection;
   private final SelectorSet only;
   private final SelectorSet except;
   private final BitSet filtered = new BitSet();
@@ -51,70 +51,71 @@ final class Decider {
   /** The calls of which any row has code. */
   private final Set<List<String>> callsServed = new HashSet<>();
 
-  private Decider(Reach reach, Subset subset, SharedFunctions sharedFunctions) {
+  private Decider(GpuCoverage coverage, Selection selection, SharedFunctions sharedFunctions) {
     this.sharedFunctions = sharedFunctions;
-    this.reach = reach;
-    this.inventory = reach.inventory();
-    this.subset = subset;
-    this.only = new SelectorSet(inventory, subset.only(), true);
-    this.except = new SelectorSet(inventory, subset.except(), false);
+    this.coverage = coverage;
+    this.inventory = coverage.inventory();
+    this.selection = selection;
+    this.only = new SelectorSet(inventory, selection.only(), true);
+    this.except = new SelectorSet(inventory, selection.except(), false);
   }
 
-  static Selection decide(Reach reach, Filter filter, Subset subset) {
-    Inventory inventory = reach.inventory();
+  static Outcomes decide(GpuCoverage coverage, Filter filter, Selection selection) {
+    Inventory inventory = coverage.inventory();
     boolean filters = !filter.name().isEmpty();
     boolean mayShare =
-        subset.missing().steers()
+        selection.missing().steers()
             || (filters && inventory.settings().attached())
-            || subset.only().stream().anyMatch(Selector::shared);
+            || selection.only().stream().anyMatch(Selector::shared);
     Decider decider =
-        new Decider(reach, subset, mayShare ? SharedFunctions.of(inventory) : SharedFunctions.NONE);
-    List<Kernel> rows = inventory.rows();
-    List<Kernel> launchable = rows.stream().filter(Kernel::launchable).toList();
+        new Decider(
+            coverage, selection, mayShare ? SharedFunctions.of(inventory) : SharedFunctions.NONE);
+    List<Row> rows = inventory.rows();
+    List<Row> launchable = rows.stream().filter(Row::launchable).toList();
     if (filters) {
       launchable.stream()
           .filter(filter.keeps())
           .forEach(row -> decider.callsKept.add(decider.call(inventory.primary(row))));
     }
     launchable.forEach(row -> decider.match(row, filter));
-    if (decider.shares() && subset.missing() == Missing.ERROR) {
+    if (decider.shares() && selection.missing() == Missing.ERROR) {
       decider.promiseWholeCalls(launchable);
     }
     decider.promised.stream().mapToObj(rows::get).forEach(decider::provideFor);
-    if (decider.shares() && subset.missing().steers()) {
+    if (decider.shares() && selection.missing().steers()) {
       launchable.stream()
           .filter(row -> decider.hasCode(inventory.primary(row)))
           .forEach(row -> decider.callsServed.add(decider.call(row)));
     }
-    List<Outcome> outcomes = rows.stream().map(decider::outcome).toList();
-    return new Selection(
-        reach, filter, subset, outcomes, decider.sharedFunctions, decider.only, decider.used());
+    List<Outcome> byRow = rows.stream().map(decider::outcome).toList();
+    return new Outcomes(
+        coverage, filter, selection, byRow, decider.sharedFunctions, decider.only, decider.used());
   }
 
-  private void match(Kernel row, Filter filter) {
+  private void match(Row row, Filter filter) {
     boolean passes = filter.keeps().test(row);
     // Only a script's own output leaves a dropped row empty. Elsewhere it narrows the selection.
-    if (!passes && !subset.missing().steers() && !inventory.settings().attached()) {
+    if (!passes && !selection.missing().steers() && !inventory.settings().attached()) {
       filtered.set(row.index());
       return;
     }
-    Kernel kernel = inventory.primary(row);
+    Row kernel = inventory.primary(row);
     BitSet keeping = only.matching(row);
     BitSet dropping = except.matching(row);
     if (row.exclusion().isEmpty()) {
       usedOnly.or(keeping);
       usedExcept.or(dropping);
     }
-    boolean wanted = (subset.only().isEmpty() || !keeping.isEmpty()) && dropping.isEmpty();
+    boolean wanted = (selection.only().isEmpty() || !keeping.isEmpty()) && dropping.isEmpty();
     boolean typed =
         passes
-            && (subset.only().isEmpty()
+            && (selection.only().isEmpty()
                 || !only.numbered(keeping).stream().allMatch(Selector::shared));
     if (wanted && typed) {
       selected.set(kernel.index());
     }
     boolean mustWork =
-        switch (subset.missing()) {
+        switch (selection.missing()) {
           case FALLBACK -> true;
           case ERROR -> (passes || callsKept.contains(call(kernel))) && isCallSelected(row);
           case STOP -> wanted && !typed;
@@ -125,10 +126,10 @@ final class Decider {
   }
 
   /** A row's values on the axes that a caller chooses. */
-  private List<String> call(Kernel row) {
-    Map<String, Value> values = row.point().values();
+  private List<String> call(Row row) {
+    Map<String, AxisValue> values = row.point().values();
     return inventory.catalog().callAxes().stream()
-        .map(axis -> Optional.ofNullable(values.get(axis)).map(Value::name).orElse(""))
+        .map(axis -> Optional.ofNullable(values.get(axis)).map(AxisValue::name).orElse(""))
         .toList();
   }
 
@@ -138,7 +139,7 @@ final class Decider {
   }
 
   /** A call that is an alias of a promised one is admitted too, so its own rows must also work. */
-  private void promiseWholeCalls(List<Kernel> rows) {
+  private void promiseWholeCalls(List<Row> rows) {
     Set<List<String>> calls =
         rows.stream()
             .filter(row -> promised.get(inventory.primary(row).index()))
@@ -150,17 +151,17 @@ final class Decider {
   }
 
   /** A selector that names an algorithm still asks for the call, on machines without it too. */
-  private boolean isCallSelected(Kernel row) {
-    return (subset.only().isEmpty() || !only.matchingCallOf(row).isEmpty())
+  private boolean isCallSelected(Row row) {
+    return (selection.only().isEmpty() || !only.matchingCallOf(row).isEmpty())
         && except.matchingCallOf(row).isEmpty();
   }
 
   /** Makes sure that something serves the calls to a promised kernel. */
-  private void provideFor(Kernel kernel) {
+  private void provideFor(Row kernel) {
     boolean buildable = canBuild(kernel);
     if (buildable && selected.get(kernel.index())) {
       return;
-    } else if (!shares() && subset.missing().steers()) {
+    } else if (!shares() && selection.missing().steers()) {
       inventory
           .fallback(kernel)
           .filter(this::canBuild)
@@ -170,36 +171,36 @@ final class Decider {
     }
   }
 
-  private boolean hasCode(Kernel kernel) {
+  private boolean hasCode(Row kernel) {
     int index = kernel.index();
     return general.get(index) || shared.get(index) || (selected.get(index) && canBuild(kernel));
   }
 
-  private boolean canBuild(Kernel kernel) {
+  private boolean canBuild(Row kernel) {
     if (kernel.exclusion().isPresent()) {
       return false;
-    } else if (!subset.missing().steers()) {
-      return inventory.settings().packed() ? reach.usable(kernel) : reach.hasTarget(kernel);
+    } else if (!selection.missing().steers()) {
+      return inventory.settings().packed() ? coverage.usable(kernel) : coverage.hasTarget(kernel);
     }
     // A host that turns to another catalog does so on every GPU, so none may lack the body.
-    return reach.usable(kernel)
-        && (inventory.elsewhere(kernel).isEmpty() || reach.hasBodyWherePicked(kernel));
+    return coverage.usable(kernel)
+        && (inventory.elsewhere(kernel).isEmpty() || coverage.hasBodyWherePicked(kernel));
   }
 
-  private Outcome outcome(Kernel row) {
+  private Outcome outcome(Row row) {
     if (!row.launchable()) {
       return new Outcome(Effect.NEVER_CALLED, Reason.EXCLUDED, Optional.empty());
     } else if (filtered.get(row.index())) {
       return new Outcome(Effect.DOES_NOTHING, Reason.FILTERED, Optional.empty());
     }
-    Kernel kernel = inventory.primary(row);
+    Row kernel = inventory.primary(row);
     Reason reason = reason(kernel);
     if (reason == Reason.SELECTED || reason == Reason.GENERAL) {
       return new Outcome(Effect.RUNS, reason, Optional.of(kernel));
     } else if (shared.get(kernel.index())) {
       return new Outcome(Effect.SHARED, reason, Optional.empty());
-    } else if (!subset.missing().steers()) {
-      boolean loud = Selection.isLoud(inventory, subset) || reason == Reason.UNUSABLE;
+    } else if (!selection.missing().steers()) {
+      boolean loud = Outcomes.isLoud(inventory, selection) || reason == Reason.UNUSABLE;
       return new Outcome(loud ? Effect.STOPS : Effect.DOES_NOTHING, reason, Optional.empty());
     } else if (shares()) {
       Effect inServedCall =
@@ -207,13 +208,13 @@ final class Decider {
       Effect effect = callsServed.contains(call(kernel)) ? inServedCall : Effect.REFUSED;
       return new Outcome(effect, reason, Optional.empty());
     }
-    Optional<Kernel> server = inventory.fallback(kernel);
+    Optional<Row> server = inventory.fallback(kernel);
     return promised.get(kernel.index()) && server.map(k -> general.get(k.index())).orElse(true)
         ? new Outcome(Effect.REDIRECTED, reason, server)
         : new Outcome(Effect.REFUSED, reason, Optional.empty());
   }
 
-  private Reason reason(Kernel kernel) {
+  private Reason reason(Row kernel) {
     boolean needsCode = selected.get(kernel.index()) || (shares() && promised.get(kernel.index()));
     if (needsCode && !canBuild(kernel)) {
       return kernel.exclusion().isPresent() ? Reason.ABSENT : Reason.UNUSABLE;
@@ -224,7 +225,7 @@ final class Decider {
   }
 
   private List<Selector> used() {
-    return new Subset(only.numbered(usedOnly), except.numbered(usedExcept), subset.missing())
+    return new Selection(only.numbered(usedOnly), except.numbered(usedExcept), selection.missing())
         .selectors();
   }
 }

@@ -1,6 +1,6 @@
 package dev.kernelgen.internal.select;
 
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Row;
 import java.util.function.Predicate;
 
 /**
@@ -10,6 +10,6 @@ import java.util.function.Predicate;
  *
  * @param name what the library's users call it
  */
-public record Filter(String name, Predicate<Kernel> keeps) {
+public record Filter(String name, Predicate<Row> keeps) {
   public static final Filter NONE = new Filter("", row -> true);
 }

@@ -1,6 +1,6 @@
 package dev.kernelgen.internal.select;
 
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Row;
 import java.util.Optional;
 
 /**
@@ -11,7 +11,7 @@ import java.util.Optional;
  *
  * @param server the kernel whose body runs; empty where none does, or where it is another catalog's
  */
-public record Outcome(Effect effect, Reason reason, Optional<Kernel> server) {
+public record Outcome(Effect effect, Reason reason, Optional<Row> server) {
   /** What the caller sees. */
   public enum Effect {
     /** The row's own kernel runs, or that of the row it is an alias of. */

@@ -18,9 +18,9 @@ public enum Preset {
   }
 
   /** The presets that a subset's selectors came from. */
-  public static List<String> namesIn(Subset subset) {
+  public static List<String> namesIn(Selection selection) {
     return Stream.of(values())
-        .filter(preset -> subset.only().stream().anyMatch(preset::gave))
+        .filter(preset -> selection.only().stream().anyMatch(preset::gave))
         .map(Words::spelling)
         .toList();
   }

@@ -1,12 +1,12 @@
 package dev.kernelgen.internal.select;
 
+import dev.kernelgen.internal.catalog.AxisValue;
 import dev.kernelgen.internal.catalog.Comparison;
 import dev.kernelgen.internal.catalog.Rule;
 import dev.kernelgen.internal.catalog.Rules;
 import dev.kernelgen.internal.catalog.TermIndex;
-import dev.kernelgen.internal.catalog.Value;
 import dev.kernelgen.internal.kernel.Inventory;
-import dev.kernelgen.internal.kernel.Kernel;
+import dev.kernelgen.internal.kernel.Row;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
@@ -50,12 +50,12 @@ final class SelectorSet {
   }
 
   /** The numbers of the selectors that match a row. */
-  BitSet matching(Kernel row) {
+  BitSet matching(Row row) {
     return matching(row, false);
   }
 
   /** The same for the row's call: the axes that the caller doesn't choose count as lacking. */
-  BitSet matchingCallOf(Kernel row) {
+  BitSet matchingCallOf(Row row) {
     return matching(row, true);
   }
 
@@ -63,7 +63,7 @@ final class SelectorSet {
     return numbers.stream().mapToObj(selectors::get).toList();
   }
 
-  private BitSet matching(Kernel row, boolean callOnly) {
+  private BitSet matching(Row row, boolean callOnly) {
     if (selectors.isEmpty()) {
       return new BitSet();
     }
@@ -91,9 +91,9 @@ final class SelectorSet {
    * A row that answers to both {@code min} and {@code max} stays unless both go, or it is named.
    */
   private boolean dropsEveryCall(
-      int selector, Kernel row, List<Rule<Map<String, List<String>>>> answers) {
+      int selector, Row row, List<Rule<Map<String, List<String>>>> answers) {
     for (Selector.Term term : resolved.get(selector).terms()) {
-      Value value = row.point().values().get(term.axis());
+      AxisValue value = row.point().values().get(term.axis());
       boolean isNamed =
           term.comparison() == Comparison.IS
               && value != null
@@ -115,9 +115,9 @@ final class SelectorSet {
 
   /** What a row answers to on an axis; null where it lacks the axis. */
   private @Nullable List<String> words(
-      Kernel row, String axis, String spelling, List<Rule<Map<String, List<String>>>> answers) {
+      Row row, String axis, String spelling, List<Rule<Map<String, List<String>>>> answers) {
     List<String> words = new ArrayList<>(2);
-    Value value = row.point().values().get(axis);
+    AxisValue value = row.point().values().get(axis);
     if (!spelling.isEmpty()) {
       String text = value == null ? null : value.spellings().get(spelling);
       return value == null ? null : text == null ? NOTHING : List.of(text);

@@ -3,11 +3,11 @@ package dev.kernelgen.internal.select;
 import dev.kernelgen.Diagnostic;
 import dev.kernelgen.KernelgenException;
 import dev.kernelgen.internal.catalog.Axis;
+import dev.kernelgen.internal.catalog.AxisValue;
 import dev.kernelgen.internal.catalog.Catalog;
 import dev.kernelgen.internal.catalog.Comparison;
-import dev.kernelgen.internal.catalog.Range;
+import dev.kernelgen.internal.catalog.NumberRange;
 import dev.kernelgen.internal.catalog.Synonyms;
-import dev.kernelgen.internal.catalog.Value;
 import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Words;
 import java.util.ArrayList;
@@ -117,8 +117,8 @@ public final class Vocabulary {
   private List<String> find(Entry entry, String word) {
     if (!entry.words.alike(word).isEmpty()) {
       return entry.words.find(word).stream().toList();
-    } else if (Range.isMeant(word)) {
-      return numbers(entry, Range.parse(word)::contains);
+    } else if (NumberRange.isMeant(word)) {
+      return numbers(entry, NumberRange.parse(word)::contains);
     } else if (word.chars().noneMatch(Character::isLetter)) {
       // Without its hyphen, -1 or 1-8 would be another number.
       return List.of();
@@ -171,7 +171,7 @@ public final class Vocabulary {
 
   private Optional<Diagnostic> unknown(String key, Entry entry, String word, String where) {
     List<String> alike = entry.words.alike(word);
-    boolean isRange = alike.isEmpty() && Range.isMeant(word);
+    boolean isRange = alike.isEmpty() && NumberRange.isMeant(word);
     try {
       if (!find(entry, word).isEmpty()) {
         return isRange ? unordered(key, entry, where) : Optional.empty();
@@ -215,7 +215,7 @@ public final class Vocabulary {
   private void add(Axis axis) {
     add(axis.name(), axis.values().keySet());
     Map<String, List<String>> texts = new LinkedHashMap<>();
-    for (Value value : axis.values().values()) {
+    for (AxisValue value : axis.values().values()) {
       value
           .spellings()
           .forEach((name, text) -> texts.computeIfAbsent(name, key -> new ArrayList<>()).add(text));

@@ -33,6 +33,6 @@ public final class Diagnostics {
 
   /** Ends the command. */
   public Result result(String output, boolean finding) {
-    return Result.of(output, List.copyOf(all), finding);
+    return new Result(output, List.copyOf(all), finding);
   }
 }

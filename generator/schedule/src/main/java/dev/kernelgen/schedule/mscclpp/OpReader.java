@@ -74,7 +74,7 @@ final class OpReader {
                   : ""));
     }
     String typeName = op.has("channel_type") ? op.text("channel_type") : "none";
-    ChannelType via = typeName.equals("none") ? null : Names.channelType(op, typeName);
+    ChannelType via = typeName.equals("none") ? null : PlanSpellings.channelType(op, typeName);
     if (via == ChannelType.SWITCH && !kind.usesSwitch()) {
       throw error(
           op,
@@ -196,7 +196,7 @@ final class OpReader {
       int index = range.natural("index");
       int size = range.natural("size");
       if (range.has("type")) {
-        all.add(new Chunks(rank, Names.buffer(range, range.text("type")), index, size));
+        all.add(new Chunks(rank, PlanSpellings.buffer(range, range.text("type")), index, size));
       } else {
         RemoteBuffer remote =
             pick(range, buffers, via, range.natural("buffer_id"), "remote buffer");

@@ -36,7 +36,7 @@ public final class PlanReader {
           .build();
 
   private final JsonParser parser;
-  private final List<Gpu> gpus = new ArrayList<>();
+  private final List<GpuEntry> gpus = new ArrayList<>();
   private long operations;
 
   private PlanReader(JsonParser parser) {
@@ -93,7 +93,7 @@ public final class PlanReader {
     }
     Plan plan = new Plan(schedule(top), settings(top));
     return new PlanFile(
-        plan, top.text("collective"), fields, gpus.stream().map(Gpu::positions).toList());
+        plan, top.text("collective"), fields, gpus.stream().map(GpuEntry::positions).toList());
   }
 
   private void gpus() throws IOException {
@@ -107,7 +107,7 @@ public final class PlanReader {
       if (!(new PlanObject.Loader(parser).value() instanceof PlanObject json)) {
         throw here().error("\"gpus\" must be a list of objects");
       }
-      Gpu gpu = Gpu.read(json, gpus.size());
+      GpuEntry gpu = GpuEntry.read(json, gpus.size());
       gpus.add(gpu);
       operations += gpu.rank().blocks().stream().mapToLong(Schedule.Block::operations).sum();
       if (operations > Plan.MAX_OPERATIONS) {
@@ -124,7 +124,7 @@ public final class PlanReader {
         collective == Collective.OTHER
             ? gpus.get(0).outputChunks()
             : collective.outputChunks(input, gpus.size());
-    for (Gpu gpu : gpus) {
+    for (GpuEntry gpu : gpus) {
       if (gpu.inputChunks() != input || gpu.outputChunks() != output) {
         throw gpu.position()
             .error(
@@ -152,7 +152,7 @@ public final class PlanReader {
       }
     }
     SwitchChannel.requireAgreement(gpus);
-    List<Schedule.Rank> ranks = gpus.stream().map(Gpu::rank).toList();
+    List<Schedule.Rank> ranks = gpus.stream().map(GpuEntry::rank).toList();
     return collective == Collective.OTHER
         ? Schedule.other(top.flag("inplace"), input, (int) output, ranks)
         : new Schedule(collective, top.flag("inplace"), input, ranks);

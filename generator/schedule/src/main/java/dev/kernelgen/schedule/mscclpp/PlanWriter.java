@@ -131,7 +131,7 @@ public final class PlanWriter {
     for (RemoteBuffer buffer : mapped) {
       json.writeStartObject();
       json.writeNumberField("rank", buffer.rank());
-      json.writeStringField("type", Names.of(buffer.buffer()));
+      json.writeStringField("type", PlanSpellings.of(buffer.buffer()));
       json.writeArrayFieldStart("access_channel_types");
       json.writeString(buffer.via().toString());
       json.writeEndArray();
@@ -182,7 +182,7 @@ public final class PlanWriter {
   private void switchChannel(SwitchChannel group, Schedule schedule) throws IOException {
     json.writeStartObject();
     json.writeStringField("channel_type", ChannelType.SWITCH.toString());
-    json.writeStringField("buffer_type", Names.of(group.buffer()));
+    json.writeStringField("buffer_type", PlanSpellings.of(group.buffer()));
     json.writeArrayFieldStart("rank_groups");
     json.writeStartObject();
     json.writeNumberField("size", schedule.chunks(group.ranks().get(0), group.buffer()));
@@ -267,7 +267,7 @@ public final class PlanWriter {
         json.writeNumberField(
             "switch_channel_id", scope.switches().indexOf(SwitchChannel.reaching(ranges)));
       } else if (chunks.rank() == scope.rank()) {
-        json.writeStringField("type", Names.of(chunks.buffer()));
+        json.writeStringField("type", PlanSpellings.of(chunks.buffer()));
       } else {
         json.writeNumberField(
             "buffer_id",

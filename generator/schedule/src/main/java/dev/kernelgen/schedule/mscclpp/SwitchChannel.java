@@ -16,7 +16,7 @@ record SwitchChannel(Buffer buffer, List<Integer> ranks) {
    * Requires that the executor can open every switch channel. Each rank opens its channels in the
    * order in which it lists them, and each opening waits for all members.
    */
-  static void requireAgreement(List<Gpu> gpus) {
+  static void requireAgreement(List<GpuEntry> gpus) {
     int[] opened = new int[gpus.size()];
     for (boolean moved = true; moved; ) {
       moved = false;
@@ -52,7 +52,7 @@ record SwitchChannel(Buffer buffer, List<Integer> ranks) {
     }
   }
 
-  private List<Integer> notReady(List<Gpu> gpus, int[] opened) {
+  private List<Integer> notReady(List<GpuEntry> gpus, int[] opened) {
     return ranks.stream()
         .filter(
             member -> {

@@ -14,21 +14,21 @@ final class Barriers {
   private record Key(int rank, int id) {}
 
   /** One barrier of one rank. */
-  static final class Gate implements Awaited {
-    final List<Worker> arrived = new ArrayList<>();
-    private List<Worker> lastRound = List.of();
-    private Past gathered = Past.NONE;
+  static final class Gate implements WaitTarget {
+    final List<BlockState> arrived = new ArrayList<>();
+    private List<BlockState> lastRound = List.of();
+    private HappensBefore gathered = HappensBefore.NONE;
     private long lastOpened = -1;
   }
 
   private final Map<Key, Gate> gates = new HashMap<>();
-  private final Chains chains;
+  private final EventChains chains;
   private final Findings findings;
 
   /** A barrier that passes from one set of blocks to another; a slow block may miss its opening. */
   @Nullable Place handedOver;
 
-  Barriers(Chains chains, Findings findings) {
+  Barriers(EventChains chains, Findings findings) {
     this.chains = chains;
     this.findings = findings;
   }
@@ -43,10 +43,10 @@ final class Barriers {
   }
 
   /** Returns the blocks that this arrival lets through, itself included, or none. */
-  List<Worker> arrive(Worker worker, Action.Barrier action) {
+  List<BlockState> arrive(BlockState worker, Action.Barrier action) {
     Gate gate = gate(action);
     Place place = action.place();
-    Past past = worker.sync();
+    HappensBefore past = worker.sync();
     if (gate.lastOpened >= 0 && !past.executed().has(gate.lastOpened)) {
       findings.fault(
           Kind.RACE,
@@ -58,7 +58,7 @@ final class Barriers {
           place);
     }
     if (!gate.arrived.isEmpty()) {
-      Worker first = gate.arrived.get(0);
+      BlockState first = gate.arrived.get(0);
       Action.Barrier other = (Action.Barrier) first.actions.get(first.next);
       if (other.blocks() != action.blocks()) {
         findings.fault(
@@ -82,16 +82,16 @@ final class Barriers {
     if (gate.arrived.size() < action.blocks()) {
       return List.of();
     }
-    List<Worker> through = List.copyOf(gate.arrived);
+    List<BlockState> through = List.copyOf(gate.arrived);
     if (!new HashSet<>(through).containsAll(gate.lastRound)) {
       handedOver = place;
     }
     gate.lastOpened = chains.next(gate.gathered, 0);
-    Past opened = gate.gathered.with(gate.lastOpened);
+    HappensBefore opened = gate.gathered.with(gate.lastOpened);
     through.forEach(block -> block.resume(opened));
     gate.lastRound = through;
     gate.arrived.clear();
-    gate.gathered = Past.NONE;
+    gate.gathered = HappensBefore.NONE;
     return through;
   }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A part of a chunk, with the accesses that a later one could still race with. */
-final class Cell implements Awaited {
+final class Cell implements WaitTarget {
   final int rank;
   final Space space;
   final long index;
@@ -15,18 +15,18 @@ final class Cell implements Awaited {
   final boolean input;
 
   final boolean output;
-  final List<Piece> readersSinceWrite = new ArrayList<>(0);
+  final List<CellMove> readersSinceWrite = new ArrayList<>(0);
 
   /** Null until something is there. */
-  @Nullable Value value;
+  @Nullable CellContents value;
 
-  @Nullable Piece writer;
+  @Nullable CellMove writer;
 
   /** The writes in the current launch. */
   int writes;
 
   /** What a packet's flag tells its reader. */
-  Past told = Past.NONE;
+  HappensBefore told = HappensBefore.NONE;
 
   Cell(int rank, Space space, long index, boolean input, boolean output) {
     this.input = input;
@@ -36,7 +36,7 @@ final class Cell implements Awaited {
     this.index = index;
   }
 
-  String describe(Grid grid) {
+  String describe(CellGrid grid) {
     return "rank " + rank + "'s " + space.label + " " + grid.describe(index);
   }
 }

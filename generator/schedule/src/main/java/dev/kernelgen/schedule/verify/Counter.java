@@ -10,28 +10,28 @@ import org.jspecify.annotations.Nullable;
  * A semaphore, or one direction of a channel with its port's queue, in one run.
  *
  * <p>The n-th take follows the first n posts. That is exact while posts are ordered among
- * themselves, and takes too. Where they are not, a run records {@link Doubts}, and a cautious run
- * then assumes the worst: a take waits as long as the last it could be, and learns only what the
- * first would.
+ * themselves, and takes too. Where they are not, a run records {@link AmbiguousOrderings}, and a
+ * cautious run then assumes the worst: a take waits as long as the last it could be, and learns
+ * only what the first would.
  */
-final class Counter implements Awaited {
-  private record Request(long pushed, Past done) {}
+final class Counter implements WaitTarget {
+  private record Request(long pushed, HappensBefore done) {}
 
   final CounterUse use;
-  private final Doubts.Side postSide;
-  private final Doubts.Side takeSide;
-  private final @Nullable Doubts assumed;
-  private final Doubts found;
-  private final Budget budget;
+  private final AmbiguousOrderings.Side postSide;
+  private final AmbiguousOrderings.Side takeSide;
+  private final @Nullable AmbiguousOrderings assumed;
+  private final AmbiguousOrderings found;
+  private final WorkLimit budget;
 
   /** Entry n - 1 is what the first n posts tell a taker. */
-  private final List<Past> told = new ArrayList<>();
+  private final List<HappensBefore> told = new ArrayList<>();
 
   private final List<Place> posters = new ArrayList<>();
   private final List<Long> postEvents = new ArrayList<>(0);
   private final List<Long> takeEvents = new ArrayList<>(0);
   private final List<Request> requests = new ArrayList<>(0);
-  private Past queueDone = Past.NONE;
+  private HappensBefore queueDone = HappensBefore.NONE;
   private int takes;
 
   /** The posts and takes of earlier launches. The end of a kernel orders them before later ones. */
@@ -40,16 +40,21 @@ final class Counter implements Awaited {
   private int earlierTakes;
 
   /** What the port's unflushed requests of earlier launches did. */
-  private Past carried = Past.NONE;
+  private HappensBefore carried = HappensBefore.NONE;
 
   /** The event of the port's latest copy. */
   long lastCopy;
 
   /** {@code assumed} is null for a run that follows one real interleaving. */
-  Counter(int id, CounterUse use, @Nullable Doubts assumed, Doubts found, Budget budget) {
+  Counter(
+      int id,
+      CounterUse use,
+      @Nullable AmbiguousOrderings assumed,
+      AmbiguousOrderings found,
+      WorkLimit budget) {
     this.use = use;
-    this.postSide = new Doubts.Side(id, false);
-    this.takeSide = new Doubts.Side(id, true);
+    this.postSide = new AmbiguousOrderings.Side(id, false);
+    this.takeSide = new AmbiguousOrderings.Side(id, true);
     this.assumed = assumed;
     this.found = found;
     this.budget = budget;
@@ -65,13 +70,13 @@ final class Counter implements Awaited {
       requests.clear();
       boolean drained =
           !use.senders.several() && launches.end(channel.peer()).released().has(lastCopy);
-      carried = drained ? Past.NONE : queueDone;
+      carried = drained ? HappensBefore.NONE : queueDone;
       queueDone = carried;
     }
   }
 
   /** {@code event} and {@code past} are the poster's; they matter only if there are several. */
-  void post(Place place, long event, Past past, Past message) {
+  void post(Place place, long event, HappensBefore past, HappensBefore message) {
     if (use.senders.several()) {
       append(postEvents, earlierPosts, postSide, place, event, past);
     }
@@ -86,9 +91,9 @@ final class Counter implements Awaited {
   }
 
   /** What the next take learns. */
-  Past learned() {
+  HappensBefore learned() {
     int posts = surePosts();
-    return posts == 0 ? Past.NONE : told.get(posts - 1);
+    return posts == 0 ? HappensBefore.NONE : told.get(posts - 1);
   }
 
   /** The post that the next take ends on, if any. */
@@ -106,23 +111,28 @@ final class Counter implements Awaited {
   }
 
   /** {@code before} is the taker's past as it began to wait. */
-  void take(Place place, long event, Past before, boolean relaxed) {
+  void take(Place place, long event, HappensBefore before, boolean relaxed) {
     int posts = surePosts();
     takes++;
     if (use.waiters.several()) {
       append(takeEvents, earlierTakes, takeSide, place, event, before);
     } else if (!use.senders.several() && !relaxed && posts > 0) {
       // Nobody will ask again, and a long ring's clocks add up.
-      told.set(posts - 1, Past.NONE);
+      told.set(posts - 1, HappensBefore.NONE);
     }
   }
 
   private void append(
-      List<Long> events, int earlier, Doubts.Side side, Place place, long event, Past past) {
+      List<Long> events,
+      int earlier,
+      AmbiguousOrderings.Side side,
+      Place place,
+      long event,
+      HappensBefore past) {
     int firstUnordered = events.size();
     boolean followsOne = false;
     for (int i = events.size() - 1; i >= earlier; i--) {
-      budget.spend(Budget.LOOKUP);
+      budget.spend(WorkLimit.LOOKUP);
       if (past.executed().has(events.get(i))) {
         followsOne = true;
       } else {
@@ -140,16 +150,16 @@ final class Counter implements Awaited {
   }
 
   /** The past of a request that a thread with this past puts in the port's queue. */
-  Past enqueue(Place place, Past pusher) {
+  HappensBefore enqueue(Place place, HappensBefore pusher) {
     if (!requests.isEmpty() && !pusher.executed().has(requests.get(requests.size() - 1).pushed())) {
       found.note(place);
     }
     if (assumed == null || !use.senders.several()) {
       return pusher.join(queueDone);
     }
-    Past past = pusher.join(carried);
+    HappensBefore past = pusher.join(carried);
     for (int i = requests.size() - 1; i >= 0; i--) {
-      budget.spend(Budget.LOOKUP + past.executed().size());
+      budget.spend(WorkLimit.LOOKUP + past.executed().size());
       if (pusher.executed().has(requests.get(i).pushed())) {
         past = past.join(requests.get(i).done());
       }
@@ -157,7 +167,7 @@ final class Counter implements Awaited {
     return past;
   }
 
-  void served(long pushed, Past done) {
+  void served(long pushed, HappensBefore done) {
     queueDone = done;
     if (use.senders.several()) {
       requests.add(new Request(pushed, done));

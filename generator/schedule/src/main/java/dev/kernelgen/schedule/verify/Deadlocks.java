@@ -14,21 +14,21 @@ import java.util.Set;
 /** Explains why blocks are stuck: they wait for what nothing provides, or for one another. */
 final class Deadlocks {
   /** An operation that would end a wait, if its block got that far. */
-  private record Provider(Worker worker, Place place) {}
+  private record Provider(BlockState worker, Place place) {}
 
-  private final Grid grid;
-  private final List<Worker> stuck;
+  private final CellGrid grid;
+  private final List<BlockState> stuck;
   private final Findings findings;
-  private final Map<Awaited, Provider> providers = new HashMap<>();
+  private final Map<WaitTarget, Provider> providers = new HashMap<>();
 
-  Deadlocks(Grid grid, List<Worker> stuck, Findings findings) {
+  Deadlocks(CellGrid grid, List<BlockState> stuck, Findings findings) {
     this.grid = grid;
     this.stuck = stuck;
     this.findings = findings;
   }
 
   void report(List<Counter> counters, Barriers barriers, Memory memory) {
-    for (Worker worker : stuck) {
+    for (BlockState worker : stuck) {
       for (Action action : worker.actions.subList(worker.next, worker.actions.size())) {
         Provider provider = new Provider(worker, action.place());
         if (action instanceof Action.Post post) {
@@ -43,7 +43,7 @@ final class Deadlocks {
         }
       }
     }
-    for (Worker worker : stuck) {
+    for (BlockState worker : stuck) {
       if (!providers.containsKey(worker.awaited)) {
         findings.fault(
             Kind.DEADLOCK,
@@ -51,7 +51,7 @@ final class Deadlocks {
             place(worker));
       }
     }
-    Set<Worker> seen = new HashSet<>();
+    Set<BlockState> seen = new HashSet<>();
     stuck.forEach(worker -> followToCycle(worker, seen));
   }
 
@@ -63,10 +63,10 @@ final class Deadlocks {
     }
   }
 
-  private void followToCycle(Worker start, Set<Worker> seen) {
-    List<Worker> path = new ArrayList<>();
+  private void followToCycle(BlockState start, Set<BlockState> seen) {
+    List<BlockState> path = new ArrayList<>();
     List<Place> needed = new ArrayList<>();
-    Worker worker = start;
+    BlockState worker = start;
     while (seen.add(worker)) {
       Provider provider = providers.get(worker.awaited);
       if (provider == null) {
@@ -78,7 +78,7 @@ final class Deadlocks {
     }
     int first = path.indexOf(worker);
     if (first >= 0) {
-      List<Worker> cycle = path.subList(first, path.size());
+      List<BlockState> cycle = path.subList(first, path.size());
       findings.fault(
           Kind.DEADLOCK,
           () -> describe(cycle, needed.subList(first, needed.size())),
@@ -86,7 +86,7 @@ final class Deadlocks {
     }
   }
 
-  private String describe(List<Worker> cycle, List<Place> needed) {
+  private String describe(List<BlockState> cycle, List<Place> needed) {
     StringBuilder text =
         new StringBuilder("a cycle of waits, each holding up what the one before needs:");
     for (int i = 0; i < cycle.size(); i++) {
@@ -95,7 +95,7 @@ final class Deadlocks {
     return text.toString();
   }
 
-  private String waits(Worker worker) {
+  private String waits(BlockState worker) {
     String what;
     if (worker.awaited instanceof Counter counter) {
       what =
@@ -109,7 +109,7 @@ final class Deadlocks {
     return place(worker) + " waits for " + what;
   }
 
-  private static Place place(Worker worker) {
+  private static Place place(BlockState worker) {
     return worker.actions.get(worker.next).place();
   }
 }

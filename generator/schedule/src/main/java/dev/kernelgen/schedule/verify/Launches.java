@@ -15,18 +15,18 @@ import org.jspecify.annotations.Nullable;
  */
 final class Launches {
   /** A kernel's start, and all that had happened before it. */
-  private record Start(long event, Past before) {}
+  private record Start(long event, HappensBefore before) {}
 
-  private final Chains chains;
-  private final Budget budget;
+  private final EventChains chains;
+  private final WorkLimit budget;
   private final List<Start[]> starts = new ArrayList<>();
-  private final Past[] ends;
+  private final HappensBefore[] ends;
 
-  Launches(Chains chains, Budget budget, int ranks) {
+  Launches(EventChains chains, WorkLimit budget, int ranks) {
     this.chains = chains;
     this.budget = budget;
-    this.ends = new Past[ranks];
-    Arrays.fill(ends, Past.NONE);
+    this.ends = new HappensBefore[ranks];
+    Arrays.fill(ends, HappensBefore.NONE);
   }
 
   /** The launch under way, counted from 0. */
@@ -38,15 +38,15 @@ final class Launches {
   void begin() {
     Start[] next = new Start[ends.length];
     for (int rank = 0; rank < ends.length; rank++) {
-      next[rank] = new Start(chains.next(Past.NONE, 0), spelledOut(ends[rank]));
-      ends[rank] = Past.NONE.with(next[rank].event());
+      next[rank] = new Start(chains.next(HappensBefore.NONE, 0), spelledOut(ends[rank]));
+      ends[rank] = HappensBefore.NONE.with(next[rank].event());
     }
     starts.add(next);
   }
 
   /** Adds to a past all that the starts in it stand for. */
-  private Past spelledOut(Past past) {
-    Past all = past;
+  private HappensBefore spelledOut(HappensBefore past) {
+    HappensBefore all = past;
     for (int rank = 0; rank < ends.length; rank++) {
       Start known = latestStart(rank, past, 1);
       if (known != null) {
@@ -63,32 +63,34 @@ final class Launches {
   }
 
   /** What a rank's start and its finished blocks know: once all have finished, its end. */
-  Past end(int rank) {
+  HappensBefore end(int rank) {
     return ends[rank];
   }
 
-  void finishBlock(int rank, Past past) {
+  void finishBlock(int rank, HappensBefore past) {
     ends[rank] = ends[rank].join(past);
   }
 
   int mostSteps() {
-    return Arrays.stream(ends).mapToInt(Past::steps).max().orElse(0);
+    return Arrays.stream(ends).mapToInt(HappensBefore::steps).max().orElse(0);
   }
 
   /** Whether a piece has run before a point on {@code rank} that has this past. */
-  boolean hasRun(Piece piece, int rank, Past past) {
-    return past.executed().has(piece.event) || precedesAStart(piece, rank, past, Past::executed);
+  boolean hasRun(CellMove piece, int rank, HappensBefore past) {
+    return past.executed().has(piece.event)
+        || precedesAStart(piece, rank, past, HappensBefore::executed);
   }
 
   /**
    * Whether a write of an earlier launch has reached memory. Even a relaxed signal or a packet can
    * show that, by showing that a later kernel has started.
    */
-  boolean landedEarlier(Piece writer, int rank, Past past) {
-    return precedesAStart(writer, rank, past, Past::released);
+  boolean landedEarlier(CellMove writer, int rank, HappensBefore past) {
+    return precedesAStart(writer, rank, past, HappensBefore::released);
   }
 
-  private boolean precedesAStart(Piece piece, int rank, Past past, Function<Past, Clock> strength) {
+  private boolean precedesAStart(
+      CellMove piece, int rank, HappensBefore past, Function<HappensBefore, VectorClock> strength) {
     if (piece.launch == current()) {
       return false;
     }
@@ -103,9 +105,9 @@ final class Launches {
     return false;
   }
 
-  private @Nullable Start latestStart(int rank, Past past, int earliest) {
+  private @Nullable Start latestStart(int rank, HappensBefore past, int earliest) {
     for (int launch = current(); launch >= earliest; launch--) {
-      budget.spend(Budget.LOOKUP);
+      budget.spend(WorkLimit.LOOKUP);
       if (past.executed().has(starts.get(launch)[rank].event())) {
         return starts.get(launch)[rank];
       }

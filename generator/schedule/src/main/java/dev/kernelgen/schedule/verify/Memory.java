@@ -16,11 +16,11 @@ import java.util.Objects;
 final class Memory {
   private static final int PAGE = 64;
 
-  private final Layout layout;
-  private final Grid grid;
+  private final BufferLayout layout;
+  private final CellGrid grid;
   private final Launches launches;
   private final Findings findings;
-  private final Budget budget;
+  private final WorkLimit budget;
 
   /**
    * By space, then by rank and half, then by page, since a plan may touch little of a large
@@ -30,7 +30,7 @@ final class Memory {
 
   private final List<Cell> touched = new ArrayList<>();
 
-  Memory(Program program, Launches launches, Findings findings, Budget budget) {
+  Memory(Program program, Launches launches, Findings findings, WorkLimit budget) {
     this.layout = program.layout();
     this.grid = program.grid();
     this.launches = launches;
@@ -47,13 +47,13 @@ final class Memory {
   }
 
   Cell cell(int rank, Space space, int half, long index) {
-    budget.spend(Budget.ACCESS);
+    budget.spend(WorkLimit.ACCESS);
     Cell[][][] pages = Objects.requireNonNull(spaces.get(space));
     int buffer = rank * 2 + half;
     long page = index / PAGE;
     if (page >= pages[buffer].length) {
       // Growing is charged as if every page were filled, which also keeps the length an int.
-      budget.spend((page + 1 - pages[buffer].length) * PAGE * Budget.LOOKUP);
+      budget.spend((page + 1 - pages[buffer].length) * PAGE * WorkLimit.LOOKUP);
       pages[buffer] =
           Arrays.copyOf(pages[buffer], (int) Math.max(page + 1, 2L * pages[buffer].length));
     }
@@ -82,10 +82,10 @@ final class Memory {
    * left behind is stale, and its packets have an old flag.
    */
   void refill() {
-    Value stale = new Value.Spoiled(() -> "data that an earlier launch left behind");
+    CellContents stale = new CellContents.Spoiled(() -> "data that an earlier launch left behind");
     for (Cell cell : touched) {
       cell.writes = 0;
-      cell.told = Past.NONE;
+      cell.told = HappensBefore.NONE;
       if (cell.input) {
         cell.readersSinceWrite.forEach(reader -> requireEnded(cell, reader, "read"));
         if (cell.writer != null) {
@@ -100,7 +100,7 @@ final class Memory {
     }
   }
 
-  private void requireEnded(Cell cell, Piece piece, String verb) {
+  private void requireEnded(Cell cell, CellMove piece, String verb) {
     if (!precedesEnd(piece, cell.rank)) {
       findings.fault(
           Kind.RACE,
@@ -115,9 +115,9 @@ final class Memory {
     }
   }
 
-  private Value input(Cell cell) {
+  private CellContents input(Cell cell) {
     long inputCell = cell.index - grid.firstCell(layout.base(Buffer.INPUT, cell.rank));
-    return Value.Sum.over(inputCell, cell.rank, cell.rank + 1);
+    return CellContents.Sum.over(inputCell, cell.rank, cell.rank + 1);
   }
 
   /** Whether a flag proves the cell's latest write. A second packet has the flag of the first. */
@@ -125,7 +125,7 @@ final class Memory {
     return cell.space == Space.PACKETS && cell.writes == 1;
   }
 
-  Value read(Cell cell, Piece piece, Past past) {
+  CellContents read(Cell cell, CellMove piece, HappensBefore past) {
     requireLaunched(cell, piece, past, "reads");
     boolean polled = flagged(cell) && !piece.queued;
     if (cell.writer != null
@@ -134,10 +134,10 @@ final class Memory {
       race(cell, piece, "reads", cell.writer, "write", past);
     }
     cell.readersSinceWrite.add(piece);
-    Value value = cell.value;
+    CellContents value = cell.value;
     return value != null
         ? value
-        : new Value.Spoiled(
+        : new CellContents.Spoiled(
             () ->
                 "stale data: "
                     + piece.place
@@ -146,7 +146,7 @@ final class Memory {
                     + " before anything wrote it");
   }
 
-  void write(Cell cell, Piece piece, Past past, Value value) {
+  void write(Cell cell, CellMove piece, HappensBefore past, CellContents value) {
     requireLaunched(cell, piece, past, "writes");
     // Each reader was checked against the write, so following the readers is enough.
     if (cell.readersSinceWrite.isEmpty()
@@ -154,7 +154,7 @@ final class Memory {
         && !isWritten(cell, cell.writer, piece, past, past.released())) {
       race(cell, piece, "writes", cell.writer, "write", past);
     }
-    for (Piece reader : cell.readersSinceWrite) {
+    for (CellMove reader : cell.readersSinceWrite) {
       if (!precedes(reader, piece, past)) {
         race(cell, piece, "writes", reader, "read", past);
       }
@@ -163,23 +163,24 @@ final class Memory {
     cell.value = value;
     cell.writer = piece;
     cell.writes++;
-    Past told = flagged(cell) ? past.unreleased() : Past.NONE;
+    HappensBefore told = flagged(cell) ? past.unreleased() : HappensBefore.NONE;
     cell.told = flagged(cell) && cell.rank != piece.place.rank() ? told.crossed() : told;
   }
 
   /** Whether a piece has run by the time that a rank's kernel ends. */
-  boolean precedesEnd(Piece piece, int rank) {
+  boolean precedesEnd(CellMove piece, int rank) {
     return piece.leadsToAny(next -> launches.hasRun(next, rank, launches.end(rank)), budget);
   }
 
-  private boolean precedes(Piece earlier, Piece later, Past past) {
+  private boolean precedes(CellMove earlier, CellMove later, HappensBefore past) {
     return earlier.leadsToAny(
         next ->
             next.strandHead == later.strandHead || launches.hasRun(next, later.place.rank(), past),
         budget);
   }
 
-  private boolean isWritten(Cell cell, Piece writer, Piece piece, Past past, Clock strength) {
+  private boolean isWritten(
+      Cell cell, CellMove writer, CellMove piece, HappensBefore past, VectorClock strength) {
     if (strength.has(writer.event) || writer.strandHead == piece.strandHead) {
       return true;
     }
@@ -192,7 +193,7 @@ final class Memory {
   }
 
   /** Until a rank's kernel starts, its buffers belong to the work before it on its stream. */
-  private void requireLaunched(Cell cell, Piece piece, Past past, String verb) {
+  private void requireLaunched(Cell cell, CellMove piece, HappensBefore past, String verb) {
     if (cell.rank == piece.place.rank() || past.executed().has(launches.start(cell.rank))) {
       return;
     }
@@ -216,7 +217,7 @@ final class Memory {
     }
   }
 
-  private String early(Cell cell, Piece piece, String verb) {
+  private String early(Cell cell, CellMove piece, String verb) {
     return piece.place
         + " "
         + verb
@@ -227,7 +228,8 @@ final class Memory {
         + " has started";
   }
 
-  private void race(Cell cell, Piece piece, String verb, Piece earlier, String noun, Past past) {
+  private void race(
+      Cell cell, CellMove piece, String verb, CellMove earlier, String noun, HappensBefore past) {
     String order =
         launches.hasRun(earlier, piece.place.rank(), past)
             ? ", but only a relaxed signal or wait, or a packet, orders it after the "
@@ -249,7 +251,7 @@ final class Memory {
         earlier.place);
   }
 
-  private static String acrossLaunches(Cell cell, Piece piece, Piece earlier) {
+  private static String acrossLaunches(Cell cell, CellMove piece, CellMove earlier) {
     if (earlier.launch == piece.launch) {
       return "";
     }

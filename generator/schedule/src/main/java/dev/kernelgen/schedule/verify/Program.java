@@ -4,8 +4,8 @@ import java.util.List;
 
 /** A plan at one message size: the actions of each block, with pipelines unrolled. */
 record Program(
-    Layout layout,
-    Grid grid,
+    BufferLayout layout,
+    CellGrid grid,
     List<Block> blocks,
     List<CounterUse> counters,
     boolean doubleScratch) {

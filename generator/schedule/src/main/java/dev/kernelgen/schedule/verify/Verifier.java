@@ -3,7 +3,8 @@ package dev.kernelgen.schedule.verify;
 import dev.kernelgen.schedule.Plan;
 import dev.kernelgen.schedule.PlanException;
 import dev.kernelgen.schedule.Schedule;
-import dev.kernelgen.schedule.verify.Judge.Ruling;
+import dev.kernelgen.schedule.internal.Trace;
+import dev.kernelgen.schedule.verify.LaunchChecker.Ruling;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +22,8 @@ public final class Verifier {
   private final Conditions conditions;
   private final Trace trace;
   private final Findings findings = new Findings();
-  private final Budget unrollingBudget = new Budget(1);
-  private final Judge judge;
+  private final WorkLimit unrollingBudget = new WorkLimit(1);
+  private final LaunchChecker checker;
   private final Map<CounterUse.Key, Long> surpluses = new HashMap<>();
   private @Nullable PlanException undecided;
   private long actionsDone;
@@ -32,7 +33,7 @@ public final class Verifier {
     this.plan = plan;
     this.conditions = conditions;
     this.trace = trace;
-    this.judge = new Judge(conditions.launchesToVerify(), this::countAction);
+    this.checker = new LaunchChecker(conditions.launchesToVerify(), this::countAction);
   }
 
   /** Verifies one launch of a schedule under the default settings. */
@@ -47,52 +48,45 @@ public final class Verifier {
    * @throws PlanException if it is malformed, too large or not modelled
    */
   public static Verdict verify(Plan plan) {
-    return verify(plan, Judge.UNTRACED);
-  }
-
-  /**
-   * Verifies one launch, and tells {@code trace} of one interleaving at the smallest message size.
-   */
-  public static Verdict verify(Plan plan, Trace trace) {
-    return report(plan, Conditions.ONCE, trace).verdict();
+    return report(plan, Conditions.ONCE).verdict();
   }
 
   /** Verifies a plan as it will be run, and counts what it costs. */
   public static Report report(Plan plan, Conditions conditions) {
-    return report(plan, conditions, Judge.UNTRACED);
+    return report(plan, conditions, LaunchChecker.UNTRACED);
   }
 
   /** The same, and tells {@code trace} of the progress, and of the first launch's operations. */
   public static Report report(Plan plan, Conditions conditions, Trace trace) {
-    Modelled.require(plan, conditions);
+    PlanValidator.require(plan, conditions);
     return new Verifier(plan, conditions, trace).report();
   }
 
   /** Checks only the executor's limits and the nodes, which is quick for a plan of any size. */
   public static Verdict checkLimits(Plan plan, Conditions conditions) {
     Findings findings = new Findings();
-    Limits.check(plan, conditions, findings);
+    ExecutorLimits.check(plan, conditions, findings);
     return findings.verdict();
   }
 
   private Report report() {
-    Limits.check(plan, conditions, findings);
-    Sizes sizes = new Sizes(plan, findings);
+    ExecutorLimits.check(plan, conditions, findings);
+    MessageSizes sizes = new MessageSizes(plan, findings);
     Findings found = new Findings();
-    Program program = Unrolling.unroll(plan, sizes.smallest(), found, unrollingBudget);
+    Program program = Unroller.unroll(plan, sizes.smallest(), found, unrollingBudget);
     List<Long> all = List.copyOf(sizes.all(lead(program)));
-    Patterns patterns = new Patterns();
+    AccessPatterns patterns = new AccessPatterns();
     Counts counts = null;
     for (int i = 0; i < all.size(); i++) {
       if (i > 0) {
-        program = Unrolling.unroll(plan, all.get(i), found, unrollingBudget);
+        program = Unroller.unroll(plan, all.get(i), found, unrollingBudget);
       }
       String atSize = sizes.describe(all.get(i));
       // After an overrun, the addresses mean nothing.
       if (!found.hasFaults() && (all.size() == 1 || patterns.isNew(program))) {
         requireSteady(program);
         expect(program, all.size() - i);
-        Ruling ruling = judge.rule(program, i == 0 ? trace : Judge.UNTRACED);
+        Ruling ruling = checker.rule(program, i == 0 ? trace : LaunchChecker.UNTRACED);
         undecided = ruling.undecided() == null ? undecided : ruling.undecided();
         found.include(ruling.findings(), inLaunch(ruling));
         if (conditions.endless() && ruling.proved()) {
@@ -165,7 +159,7 @@ public final class Verifier {
 
   /** Guesses that the sizes still to come take as many actions as this one. */
   private void expect(Program program, int sizesLeft) {
-    actionsExpected = actionsDone + program.actions() * sizesLeft * judge.launchesToRun(program);
+    actionsExpected = actionsDone + program.actions() * sizesLeft * checker.launchesToRun(program);
   }
 
   private void countAction() {

@@ -2,11 +2,11 @@ package dev.kernelgen.schedule.verify;
 
 import static com.google.common.truth.Truth.assertThat;
 
-import dev.kernelgen.schedule.Algorithm;
 import dev.kernelgen.schedule.ChannelType;
 import dev.kernelgen.schedule.Samples;
 import dev.kernelgen.schedule.Schedule;
-import dev.kernelgen.schedule.Schedules.Shape;
+import dev.kernelgen.schedule.internal.builtin.Algorithm;
+import dev.kernelgen.schedule.internal.builtin.Schedules.Shape;
 import dev.kernelgen.schedule.verify.Counts.Load;
 import java.util.OptionalDouble;
 import org.junit.jupiter.api.Test;

@@ -1,6 +1,7 @@
 package dev.kernelgen.internal.nccl.host;
 
 import dev.kernelgen.internal.nccl.host.Declaration.Kind;
+import dev.kernelgen.internal.text.CppLexer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -10,13 +11,14 @@ import java.util.Set;
  * The names that a skeleton declares. A name is recognised by the token after it, so no type needs
  * to be known. Where that errs, it finds a name too many.
  *
- * @param oddity a statement that changes the meaning of names that it doesn't declare
+ * @param unmergeableReason a statement that changes the meaning of names that it doesn't declare
  */
-record Declarations(List<Declaration> all, Optional<String> oddity) {
+record Declarations(List<Declaration> all, Optional<String> unmergeableReason) {
   private static final Set<String> WITH_OPERAND =
       Set.of("__attribute__", "__attribute", "alignas", "decltype", "noexcept", "static_assert");
   private static final Set<String> UNBOUNDED = Set.of("operator", "asm", "__asm__", "_Pragma");
-  private static final Set<String> BODIES = Set.of(Skeleton.BODY, Skeleton.BODY_WITH_STATE);
+  private static final Set<String> BODIES =
+      Set.of(NamespaceScope.BODY, NamespaceScope.BODY_WITH_STATE);
   private static final Set<String> AFTER_NAME = Set.of("[", "=", ";", ",", ":");
   private static final Set<String> TAGS = Set.of("struct", "class", "enum", "union");
   private static final Set<String> SPECIFIERS =
@@ -32,13 +34,14 @@ record Declarations(List<Declaration> all, Optional<String> oddity) {
     for (int i = 0; i < skeleton.size(); i++) {
       String token = skeleton.get(i);
       if (WITH_OPERAND.contains(token)) {
-        i = at(skeleton, i + 1).equals("(") ? Tokens.after(skeleton, i + 1, ")") - 1 : i;
-      } else if (token.equals(Skeleton.ENTER_ANONYMOUS) || token.equals(Skeleton.LEAVE_ANONYMOUS)) {
-        anonymous += token.equals(Skeleton.ENTER_ANONYMOUS) ? 1 : -1;
+        i = at(skeleton, i + 1).equals("(") ? CppLexer.after(skeleton, i + 1, ")") - 1 : i;
+      } else if (token.equals(NamespaceScope.ENTER_ANONYMOUS)
+          || token.equals(NamespaceScope.LEAVE_ANONYMOUS)) {
+        anonymous += token.equals(NamespaceScope.ENTER_ANONYMOUS) ? 1 : -1;
       } else if (!token.isEmpty()) {
         statement.add(token);
         if (token.equals(";") || (BODIES.contains(token) && isFunction(statement))) {
-          oddity(statement, all).ifPresent(oddities::add);
+          unmergeableReason(statement, all).ifPresent(oddities::add);
           all.addAll(declaredBy(joinTemplateArguments(statement), anonymous > 0));
           statement.clear();
         }
@@ -52,7 +55,8 @@ record Declarations(List<Declaration> all, Optional<String> oddity) {
         && statement.lastIndexOf(")") > statement.lastIndexOf("class");
   }
 
-  private static Optional<String> oddity(List<String> statement, List<Declaration> earlier) {
+  private static Optional<String> unmergeableReason(
+      List<String> statement, List<Declaration> earlier) {
     if (statement.contains("using") && !statement.contains("=")) {
       return Optional.of("has 'using' outside a function");
     }
@@ -77,7 +81,7 @@ record Declarations(List<Declaration> all, Optional<String> oddity) {
     boolean internal = anonymous || head.contains("static");
     boolean constant =
         head.contains("constexpr") || head.lastIndexOf("const") > head.lastIndexOf("*");
-    boolean holdsState = internal && tokens.contains(Skeleton.BODY_WITH_STATE);
+    boolean holdsState = internal && tokens.contains(NamespaceScope.BODY_WITH_STATE);
     List<Declaration> found = new ArrayList<>();
     for (int i = 0; i < tokens.size(); i++) {
       String token = tokens.get(i);
@@ -86,13 +90,13 @@ record Declarations(List<Declaration> all, Optional<String> oddity) {
       boolean tag = TAGS.contains(at(tokens, i - 1));
       boolean pointer = at(tokens, i - 2).equals("(") && at(tokens, i - 1).equals("*");
       if (token.equals("=")) {
-        i += Tokens.arguments(tokens.subList(i, tokens.size())).get(0).size() - 1;
+        i += CppLexer.arguments(tokens.subList(i, tokens.size())).get(0).size() - 1;
       } else if (token.equals("[") || (token.equals("(") && !next.equals("*"))) {
-        i = Tokens.after(tokens, i, token.equals("[") ? "]" : ")") - 1;
+        i = CppLexer.after(tokens, i, token.equals("[") ? "]" : ")") - 1;
       } else if (!isDeclarable(tokens, i) || (tag && next.equals(";"))) {
         // It names a type or a member, or only announces a class.
       } else if (!pointer && next.equals("(") && !at(tokens, follower + 1).equals("*")) {
-        int end = Math.max(follower + 1, Tokens.after(tokens, follower, ")") - 1);
+        int end = Math.max(follower + 1, CppLexer.after(tokens, follower, ")") - 1);
         List<String> type = parameterTypes(tokens.subList(follower + 1, end));
         type.add(resultType(tokens.subList(0, i)));
         boolean body = BODIES.contains(at(tokens, tokens.size() - 1));
@@ -114,7 +118,7 @@ record Declarations(List<Declaration> all, Optional<String> oddity) {
   /** What follows a colon is a member of a class, a base class or the type of an enumeration. */
   private static boolean isDeclarable(List<String> tokens, int index) {
     String token = tokens.get(index);
-    return Tokens.isName(token)
+    return CppLexer.isName(token)
         && !token.equals("operator")
         && !TAGS.contains(token)
         && !BUILT_IN.contains(token)
@@ -125,7 +129,7 @@ record Declarations(List<Declaration> all, Optional<String> oddity) {
   private static List<String> joinTemplateArguments(List<String> statement) {
     List<String> tokens = new ArrayList<>();
     for (int i = 0; i < statement.size(); ) {
-      int closed = statement.get(i).equals("<") ? Tokens.after(statement, i, ">") : i + 1;
+      int closed = statement.get(i).equals("<") ? CppLexer.after(statement, i, ">") : i + 1;
       int end = closed < statement.size() ? closed : i + 1;
       tokens.add(end == i + 1 ? statement.get(i) : String.join("", statement.subList(i, end)));
       i = end;
@@ -135,7 +139,7 @@ record Declarations(List<Declaration> all, Optional<String> oddity) {
 
   private static List<String> parameterTypes(List<String> parameters) {
     List<String> types = new ArrayList<>();
-    for (List<String> parameter : Tokens.arguments(parameters)) {
+    for (List<String> parameter : CppLexer.arguments(parameters)) {
       List<String> words = withoutTags(before(parameter, "="));
       if (!words.contains("*") && !words.contains("&") && !words.contains("[")) {
         words.remove("const");
@@ -156,7 +160,8 @@ record Declarations(List<Declaration> all, Optional<String> oddity) {
   /** The last word of the type before a function's name, which is enough to tell two apart. */
   private static String resultType(List<String> before) {
     return before.stream()
-        .filter(word -> Tokens.isName(word) && !word.startsWith("__") && !SPECIFIERS.contains(word))
+        .filter(
+            word -> CppLexer.isName(word) && !word.startsWith("__") && !SPECIFIERS.contains(word))
         .reduce("", (first, second) -> second);
   }
 

@@ -42,15 +42,16 @@ public record HostUnits(SortedMap<String, String> files, List<Path> inputs, Stri
             .map(path -> src.resolve(path).normalize())
             .filter(directory -> isInside(checkout, directory))
             .toList();
-    List<SourceFile> tree = Tree.read(List.copyOf(spellings.keySet()), searched);
-    Packer.Packing packing = Packer.pack(tree.subList(0, spellings.size()), new Clashes(tree));
+    List<HostFile> tree = SourceTree.read(List.copyOf(spellings.keySet()), searched);
+    HostPacker.Packing packing =
+        HostPacker.pack(tree.subList(0, spellings.size()), new MergeConflicts(tree));
 
     SortedMap<String, String> files = new TreeMap<>();
     List<String> merged = new ArrayList<>();
     MergedUnit text = new MergedUnit();
-    for (List<SourceFile> unit : packing.units()) {
+    for (List<HostFile> unit : packing.units()) {
       List<MergedUnit.Member> members = new ArrayList<>();
-      for (SourceFile source : unit) {
+      for (HostFile source : unit) {
         String path = spellings.getOrDefault(source.path(), "");
         merged.add(path);
         members.add(
@@ -72,7 +73,7 @@ public record HostUnits(SortedMap<String, String> files, List<Path> inputs, Stri
             + Words.count(merged.size(), "source")
             + " merged into "
             + Words.count(packing.units().size(), "unit");
-    return new HostUnits(files, tree.stream().map(SourceFile::path).toList(), summary);
+    return new HostUnits(files, tree.stream().map(HostFile::path).toList(), summary);
   }
 
   /** CMake may know the checkout by a path that has a link in it. */

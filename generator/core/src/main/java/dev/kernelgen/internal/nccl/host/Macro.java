@@ -1,5 +1,6 @@
 package dev.kernelgen.internal.nccl.host;
 
+import dev.kernelgen.internal.text.CppLexer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -20,12 +21,12 @@ record Macro(String name, Optional<List<String>> parameters, List<String> body) 
 
   /** Reads the tokens that follow {@code #define}. */
   static Macro of(List<String> tokens) {
-    if (tokens.size() < 3 || !tokens.get(1).equals(Tokens.PARAMETERS)) {
+    if (tokens.size() < 3 || !tokens.get(1).equals(CppLexer.PARAMETERS)) {
       return new Macro(tokens.get(0), Optional.empty(), tokens.subList(1, tokens.size()));
     }
-    int end = Tokens.after(tokens, 2, ")");
+    int end = CppLexer.after(tokens, 2, ")");
     List<String> parameters =
-        Tokens.arguments(tokens.subList(3, Math.max(3, end - 1))).stream()
+        CppLexer.arguments(tokens.subList(3, Math.max(3, end - 1))).stream()
             .map(one -> one.isEmpty() || one.get(0).equals(".") ? "__VA_ARGS__" : one.get(0))
             .toList();
     return new Macro(tokens.get(0), Optional.of(parameters), tokens.subList(end, tokens.size()));
@@ -55,8 +56,8 @@ record Macro(String name, Optional<List<String>> parameters, List<String> body) 
       }
       List<List<String>> arguments = List.of();
       if (macro.parameters.isPresent()) {
-        int end = Tokens.after(tokens, i, ")");
-        arguments = Tokens.arguments(tokens.subList(i + 1, Math.max(i + 1, end - 1)));
+        int end = CppLexer.after(tokens, i, ")");
+        arguments = CppLexer.arguments(tokens.subList(i + 1, Math.max(i + 1, end - 1)));
         i = end;
       }
       List<String> replacement = macro.substitute(arguments);
@@ -77,7 +78,7 @@ record Macro(String name, Optional<List<String>> parameters, List<String> body) 
     List<String> names = parameters.orElse(List.of());
     List<String> result = new ArrayList<>();
     boolean paste = false;
-    for (String token : Skeleton.of(body)) {
+    for (String token : NamespaceScope.of(body)) {
       int index = names.indexOf(token);
       List<String> piece = new ArrayList<>(index < 0 ? List.of(token) : List.of());
       // The last parameter takes all the arguments that remain.

@@ -1,13 +1,13 @@
 package dev.kernelgen.internal.nccl.log;
 
-import static dev.kernelgen.internal.nccl.log.Collectives.REDUCTIONS;
-import static dev.kernelgen.internal.nccl.log.Collectives.TYPES;
+import static dev.kernelgen.internal.nccl.log.LoggedCollectives.REDUCTIONS;
+import static dev.kernelgen.internal.nccl.log.LoggedCollectives.TYPES;
 import static java.util.stream.Collectors.joining;
 
 import dev.kernelgen.Diagnostic;
 import dev.kernelgen.KernelgenException;
-import dev.kernelgen.internal.nccl.log.Calls.Tally;
-import dev.kernelgen.internal.nccl.log.Collectives.Collective;
+import dev.kernelgen.internal.nccl.log.CallCounts.Tally;
+import dev.kernelgen.internal.nccl.log.LoggedCollectives.Collective;
 import dev.kernelgen.internal.select.Selector;
 import dev.kernelgen.internal.text.Diagnostics;
 import dev.kernelgen.internal.text.Fail;
@@ -47,7 +47,7 @@ final class SelectionText {
     return KernelgenException.of(Stream.concat(Stream.of(error), warnings.stream()).toList());
   }
 
-  String of(Calls calls) {
+  String of(CallCounts calls) {
     SortedMap<String, Tally> tallies = calls.byName();
     tallies.forEach(this::add);
     if (commentsBySelector.isEmpty()) {
@@ -116,7 +116,7 @@ final class SelectionText {
       boolean[] missed = tally.missed[op];
       List<Integer> types =
           IntStream.range(0, calls.length).filter(t -> calls[t] > 0 || missed[t]).boxed().toList();
-      boolean unknownType = types.contains(Calls.UNKNOWN_TYPE);
+      boolean unknownType = types.contains(CallCounts.UNKNOWN_TYPE);
       if (types.isEmpty()) {
         continue;
       }

@@ -24,7 +24,7 @@ public final class Workload {
    */
   public static String select(
       List<Path> logs, InputStream input, List<Inventory> catalogs, Diagnostics diagnostics) {
-    Calls calls = new Calls(Collectives.of(catalogs));
+    CallCounts calls = new CallCounts(LoggedCollectives.of(catalogs));
     SelectionText selection = new SelectionText(diagnostics);
     List<String> idle = new ArrayList<>();
     new LogFiles(input, selection::warn)

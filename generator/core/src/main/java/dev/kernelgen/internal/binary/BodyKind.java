@@ -1,0 +1,24 @@
+package dev.kernelgen.internal.binary;
+
+/** The most that a function does, with the functions that it calls; from least to most. */
+enum BodyKind {
+  EMPTY,
+  /** It calls {@code printf}, and does nothing else. */
+  PRINTS,
+  /** It traps or fails an assertion, and computes nothing. */
+  STOPS,
+  WORKS;
+
+  /** What a call does to a function that the image doesn't define. */
+  static BodyKind ofExternal(String function) {
+    return switch (function) {
+      case "vprintf" -> PRINTS;
+      case "__assertfail" -> STOPS;
+      default -> WORKS;
+    };
+  }
+
+  BodyKind and(BodyKind other) {
+    return compareTo(other) >= 0 ? this : other;
+  }
+}

@@ -1,0 +1,145 @@
+package dev.kernelgen.internal.binary;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.kernelgen.internal.audit.Audit;
+import dev.kernelgen.internal.audit.Status;
+import dev.kernelgen.internal.binary.UnpackedImage.Routine;
+import dev.kernelgen.internal.gpu.Image;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** Says what a GPU gets of a function, from the copies of it that a file holds. */
+public record FunctionChecker(Disassembler disassembler) {
+  private static final String OR_ACCEPT =
+      "if the host never launches them there, record that with --write-accept";
+
+  /**
+   * Disassembles what the verdicts need: the copies that the GPUs load, and a function's other
+   * copies only where those must show whether it has a body anywhere.
+   *
+   * @return the GPUs whose code no installed nvdisasm can read
+   */
+  Set<Integer> prepare(Collection<List<Routine>> functions, List<Integer> gpus) throws IOException {
+    List<List<Routine>> doubtful =
+        functions.stream()
+            .filter(
+                copies -> copies.stream().anyMatch(copy -> !copy.code().equals(FunctionCode.WORKS)))
+            .toList();
+    disassembler.read(doubtful.stream().flatMap(copies -> loaded(copies, gpus).stream()).toList());
+    disassembler.read(
+        doubtful.stream()
+            .filter(copies -> !loaded(copies, gpus).stream().allMatch(this::works))
+            .filter(copies -> copies.stream().noneMatch(this::works))
+            .flatMap(List::stream)
+            .toList());
+    return gpus.stream()
+        .filter(
+            gpu ->
+                doubtful.stream()
+                    .flatMap(copies -> loaded(copies, List.of(gpu)).stream())
+                    .anyMatch(copy -> disassembler.body(copy).isEmpty()))
+        .collect(Collectors.toSet());
+  }
+
+  /**
+   * One function on one GPU. With no body there it is a fault only if it has one elsewhere, since
+   * some kernels are empty on purpose, or if it is known to need one.
+   */
+  public Audit.Cell cell(List<Routine> copies, int gpu, boolean picked, boolean needsBody) {
+    List<Routine> loaded = loaded(copies, List.of(gpu));
+    Optional<Image> image = loaded.stream().map(Routine::image).findFirst();
+    if (image.isEmpty()) {
+      return new Audit.Cell(
+          gpu, Status.NO_IMAGE, picked, image, Optional.of(noImage(copies)).filter(any -> picked));
+    }
+    // Of several copies in one image, the audit can't tell which the host launches.
+    BodyKind body = loaded.stream().map(this::body).min(Comparator.naturalOrder()).orElseThrow();
+    List<Image> withBody =
+        body == BodyKind.WORKS
+            ? List.of()
+            : DeviceCode.images(copies.stream().filter(copy -> doesMore(copy, body)));
+    Status status =
+        switch (body) {
+          case WORKS -> Status.OK;
+          case PRINTS -> withBody.isEmpty() ? Status.OK : Status.EMPTY;
+          case STOPS -> Status.STOPS;
+          case EMPTY -> Status.EMPTY;
+        };
+    boolean isFault = picked && status != Status.OK && (needsBody || !withBody.isEmpty());
+    return new Audit.Cell(
+        gpu,
+        status,
+        picked,
+        image,
+        isFault ? Optional.of(noBody(status, body, image.get(), withBody, gpu)) : Optional.empty());
+  }
+
+  private static List<Routine> loaded(List<Routine> copies, List<Integer> gpus) {
+    List<Image> images = copies.stream().map(Routine::image).toList();
+    List<Image> chosen =
+        gpus.stream().flatMap(gpu -> Image.loadedOn(gpu, images).stream()).toList();
+    return copies.stream().filter(copy -> chosen.contains(copy.image())).toList();
+  }
+
+  private BodyKind body(Routine copy) {
+    return disassembler.body(copy).orElseThrow();
+  }
+
+  private boolean works(Routine copy) {
+    return disassembler.body(copy).equals(Optional.of(BodyKind.WORKS));
+  }
+
+  private boolean doesMore(Routine copy, BodyKind than) {
+    return works(copy)
+        || (than != BodyKind.PRINTS
+            && disassembler.body(copy).equals(Optional.of(BodyKind.PRINTS)));
+  }
+
+  private static Audit.Diagnosis noImage(List<Routine> copies) {
+    return new Audit.Diagnosis(
+        Status.NO_IMAGE,
+        "they are built only for "
+            + list(DeviceCode.images(copies.stream()))
+            + ", so a launch fails with \"no kernel image is available\"",
+        "build them for this GPU; " + OR_ACCEPT);
+  }
+
+  private static Audit.Diagnosis noBody(
+      Status status, BodyKind body, Image image, List<Image> withBody, int gpu) {
+    String does =
+        switch (body) {
+          case STOPS -> "only traps or fails an assertion";
+          case PRINTS -> "only prints a message";
+          case EMPTY, WORKS -> "does nothing";
+        };
+    return new Audit.Diagnosis(
+        status,
+        (withBody.contains(image) ? "one of the copies of their " : "their ")
+            + image
+            + " code "
+            + does
+            + (withBody.isEmpty()
+                ? ", and no other image has their body"
+                : "; they have a body for " + list(withBody)),
+        fix(image, withBody, gpu) + "; " + OR_ACCEPT);
+  }
+
+  private static String fix(Image image, List<Image> withBody, int gpu) {
+    if (!withBody.isEmpty() && withBody.stream().allMatch(other -> other.code().gpu() > gpu)) {
+      return "they seem to need a newer GPU";
+    }
+    return image.code().gpu() == gpu
+        ? "build them for a target that their guard allows, which may be one that ends in a or f"
+        : "build them for this GPU itself";
+  }
+
+  private static String list(List<Image> images) {
+    return images.stream().map(Image::toString).collect(joining(", "));
+  }
+}

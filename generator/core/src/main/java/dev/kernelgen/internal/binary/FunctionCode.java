@@ -1,0 +1,71 @@
+package dev.kernelgen.internal.binary;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * What is known of a function's body before anything is disassembled.
+ *
+ * @param atLeast what it is sure to do
+ * @param unread the machine code, its own and its callees', that may show it to do more
+ */
+record FunctionCode(BodyKind atLeast, Set<Snippet> unread) {
+  static final FunctionCode WORKS = of(BodyKind.WORKS);
+
+  private static final int DEEPEST_CALL = 16;
+
+  /**
+   * The machine code of one small function.
+   *
+   * @param bytes one character for each byte
+   * @param callsKnown the image lists what it calls, so a call in it need not count as work
+   */
+  record Snippet(String bytes, boolean callsKnown) {}
+
+  /** A function's own code, and the names of the functions that it calls. */
+  record Own(FunctionCode code, List<String> callees) {}
+
+  static FunctionCode of(BodyKind body) {
+    return new FunctionCode(body, Set.of());
+  }
+
+  /** Adds to each function of an image the code of its callees. */
+  static Map<String, FunctionCode> withCallees(Map<String, Own> functions) {
+    Map<String, FunctionCode> whole = new HashMap<>();
+    functions.keySet().forEach(name -> follow(name, functions, whole, 0));
+    return whole;
+  }
+
+  private static FunctionCode follow(
+      String name, Map<String, Own> functions, Map<String, FunctionCode> whole, int depth) {
+    Own own = functions.get(name);
+    if (own == null) {
+      return of(BodyKind.ofExternal(name));
+    }
+    // While its callees are followed it counts as working, which also ends a recursion.
+    FunctionCode known = depth > DEEPEST_CALL ? WORKS : whole.putIfAbsent(name, WORKS);
+    if (known != null) {
+      return known;
+    }
+    FunctionCode code = own.code;
+    for (String callee : own.callees) {
+      code = code.and(follow(callee, functions, whole, depth + 1));
+    }
+    whole.put(name, code);
+    return code;
+  }
+
+  private FunctionCode and(FunctionCode other) {
+    BodyKind both = atLeast.and(other.atLeast);
+    return both == BodyKind.WORKS
+        ? WORKS
+        : new FunctionCode(
+            both,
+            Stream.concat(unread.stream(), other.unread.stream())
+                .collect(Collectors.toUnmodifiableSet()));
+  }
+}

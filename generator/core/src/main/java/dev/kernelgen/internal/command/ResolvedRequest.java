@@ -1,0 +1,30 @@
+package dev.kernelgen.internal.command;
+
+import dev.kernelgen.internal.catalog.Catalog;
+import dev.kernelgen.internal.engine.Engine;
+import dev.kernelgen.internal.engine.Output;
+import dev.kernelgen.internal.engine.Request;
+import dev.kernelgen.internal.layout.Arrangement;
+import dev.kernelgen.internal.options.ParsedOptions;
+import dev.kernelgen.internal.text.Diagnostics;
+import java.util.List;
+import java.util.function.Predicate;
+
+/**
+ * What a command works on.
+ *
+ * @param shown which of the request's catalogs the user asked about
+ */
+public record ResolvedRequest(ParsedOptions options, Request request, Predicate<Catalog> shown) {
+  /** The catalogs that were asked about, selected and laid out. */
+  public List<Arrangement> arrange(Diagnostics diagnostics) {
+    return Engine.arrange(request, diagnostics).stream()
+        .filter(part -> shown.test(part.catalog()))
+        .toList();
+  }
+
+  /** Renders the only catalog. */
+  public Output render(Diagnostics diagnostics) {
+    return Output.of(request, arrange(diagnostics).get(0));
+  }
+}

@@ -1,0 +1,16 @@
+package dev.kernelgen.schedule.internal;
+
+import dev.kernelgen.schedule.Place;
+import java.util.List;
+
+/** Hears of one interleaving, step by step. An operation can be several steps. */
+@FunctionalInterface
+public interface Trace {
+  /**
+   * The operation at {@code place} ran, once the signals or packets of {@code causes} were there.
+   */
+  void ran(Place place, List<Place> causes);
+
+  /** The verifier has taken {@code done} actions, and expects to take about {@code total}. */
+  default void progressed(long done, long total) {}
+}

@@ -1,2 +1,0 @@
-/** Draws a plan as SVG, with its faults marked. This package is API. */
-package dev.kernelgen.schedule.picture;

@@ -1,4 +1,0 @@
-package dev.kernelgen.schedule.verify;
-
-/** What a block can be stuck on. Each is equal only to itself. */
-sealed interface Awaited permits Counter, Cell, Barriers.Gate {}
