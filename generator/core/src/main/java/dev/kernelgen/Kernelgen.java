@@ -16,6 +16,7 @@ import dev.kernelgen.internal.report.Explanation;
 import dev.kernelgen.internal.report.Listing;
 import dev.kernelgen.internal.sync.OutputDirectory;
 import dev.kernelgen.internal.text.Diagnostics;
+import dev.kernelgen.internal.text.Progress;
 import dev.kernelgen.internal.text.Words;
 import java.nio.file.Path;
 import java.util.List;
@@ -113,7 +114,13 @@ public final class Kernelgen {
     ResolvedRequest resolved =
         new Resolver(options.layout("packed").arguments().over(implied), diagnostics).forCatalog();
     Arrangement arrangement = resolved.arrange(diagnostics).get(0);
-    Measure.into(costs, arrangement, compiler, samples, resolved.options().budget(), progress)
+    Measure.into(
+            costs,
+            arrangement,
+            compiler,
+            samples,
+            resolved.options().budget(),
+            new Progress(progress))
         .forEach(diagnostics::note);
     return diagnostics.result("", false);
   }

@@ -66,6 +66,14 @@ public final class Fixtures {
     return Kernelgen.list(options, "names").output().lines().toList();
   }
 
+  /** The text of each diagnostic whose severity is WARNING. */
+  public static List<String> warnings(Result result) {
+    return result.diagnostics().stream()
+        .filter(diagnostic -> diagnostic.severity() == Diagnostic.Severity.WARNING)
+        .map(Diagnostic::text)
+        .toList();
+  }
+
   public static String refusal(Runnable call) {
     return assertThrows(KernelgenException.class, call::run).getMessage();
   }

@@ -37,7 +37,7 @@ class MeasuredCostsTest {
     return Fixtures.catalog(directory, Fixtures.SMALL.replace("generic", "[generic, costs.yaml]"));
   }
 
-  private static String said(Options options) {
+  private static String messages(Options options) {
     return String.join("\n", Kernelgen.list(options, "names").messages());
   }
 
@@ -51,15 +51,15 @@ class MeasuredCostsTest {
 
   @Test
   void onlyMeasuredCostsGiveAnEstimate() {
-    assertThat(said(Fixtures.catalog(directory, Fixtures.SMALL))).doesNotContain("estimate");
-    assertThat(said(measured(COSTS).arch("80"))).containsMatch("65 s of CPU.* 900 MB");
-    assertThat(said(Options.defaults())).contains("estimated");
+    assertThat(messages(Fixtures.catalog(directory, Fixtures.SMALL))).doesNotContain("estimate");
+    assertThat(messages(measured(COSTS).arch("80"))).containsMatch("65 s of CPU.* 900 MB");
+    assertThat(messages(Options.defaults())).contains("estimated");
   }
 
   @Test
   void aCostsFileSavedOnWindowsMeansTheSame() {
-    String clean = said(measured(COSTS));
-    assertThat(said(measured("\uFEFF" + COSTS.replace("\n", "\r\n\r\n")))).isEqualTo(clean);
+    String clean = messages(measured(COSTS));
+    assertThat(messages(measured("\uFEFF" + COSTS.replace("\n", "\r\n\r\n")))).isEqualTo(clean);
   }
 
   /** By COSTS, a unit takes 300 MB, with 100 more for each add and 200 for each mul. */
@@ -102,19 +102,19 @@ class MeasuredCostsTest {
             .layout("packed")
             .jobs(1);
 
-    assertThat(said(packed.memory("1G"))).contains("alone needs about");
-    assertThat(said(packed.memory("1GiB"))).doesNotContain("alone needs about");
+    assertThat(messages(packed.memory("1G"))).contains("alone needs about");
+    assertThat(messages(packed.memory("1GiB"))).doesNotContain("alone needs about");
   }
 
   @Test
   void aBudgetThatCantBeKeptSaysWhatToDo() {
     Options packed = measured(COSTS).arch("80").layout("packed").jobs(4);
 
-    assertThat(said(packed.memory("2 GiB"))).doesNotContain("warning");
-    assertThat(said(packed.memory("1.0g"))).contains("run the build with at most 2 jobs");
-    assertThat(said(packed.memory("450MB"))).contains("alone needs about 500 MB");
+    assertThat(Fixtures.warnings(Kernelgen.list(packed.memory("2 GiB"), "names"))).isEmpty();
+    assertThat(messages(packed.memory("1.0g"))).contains("run the build with at most 2 jobs");
+    assertThat(messages(packed.memory("450MB"))).contains("alone needs about 500 MB");
     assertThat(Fixtures.refusal(packed.memory("16"))).contains("write it like 16G");
-    assertThat(said(Fixtures.catalog(directory, Fixtures.SMALL).memory("1G")))
+    assertThat(messages(Fixtures.catalog(directory, Fixtures.SMALL).memory("1G")))
         .contains("never measured");
   }
 

@@ -2,6 +2,7 @@ package dev.kernelgen;
 
 import static com.google.common.truth.Truth.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -13,8 +14,8 @@ class OnlyFuncsTest {
     return Fixtures.nccl("device", "2.30.7").onlyFuncs(pattern);
   }
 
-  private static String warnings(String pattern) {
-    return String.join("\n", Kernelgen.list(filtered(pattern), "names").messages());
+  private static List<String> warnings(String pattern) {
+    return Fixtures.warnings(Kernelgen.list(filtered(pattern), "names"));
   }
 
   @ParameterizedTest
@@ -29,17 +30,12 @@ class OnlyFuncsTest {
         "SendRecv => succeed and do nothing",
       })
   void warnsOfSurprises(String pattern, String warning) {
-    assertThat(warnings(pattern)).contains(warning);
+    assertThat(warnings(pattern).toString()).contains(warning);
   }
 
   @Test
   void aSoundFilterGetsOneWarning() {
-    assertThat(
-            warnings("(Broadcast|AllGatherV) * *|AllReduce Sum [iu]32 * *")
-                .lines()
-                .filter(line -> line.startsWith("warning"))
-                .count())
-        .isEqualTo(1);
+    assertThat(warnings("(Broadcast|AllGatherV) * *|AllReduce Sum [iu]32 * *")).hasSize(1);
   }
 
   @Test
@@ -55,7 +51,7 @@ class OnlyFuncsTest {
         .contains(" kernelgenShared_Reduce_4_RING_LL,");
     assertThat(Fixtures.render(error).get("device_table.cu")).doesNotContain("ncclDevFunc_Nop");
     assertThat(Fixtures.render(error).get("host_table.cc")).contains("narrowed by ONLY_FUNCS");
-    assertThat(Kernelgen.list(error, "names").messages().toString()).doesNotContain("warning");
+    assertThat(Fixtures.warnings(Kernelgen.list(error, "names"))).isEmpty();
   }
 
   @Test

@@ -285,4 +285,22 @@ class OutcomeTest {
     assertThat(Fixtures.refusal(own.missing("error")))
         .contains("don't tell the host what was built");
   }
+
+  @Test
+  void aSubsetInTheReferenceLayoutLeavesNoKernelEmptyInSilence() {
+    Options subset = Fixtures.nccl("symmetric", "2.30.7").only("coll=AllReduce");
+    Outcomes outcomes = Fixtures.arrange(subset).outcomes();
+    List<Row> guarded = outcomes.built().stream().filter(row -> row.guard().needsArch()).toList();
+
+    assertThat(guarded.stream().map(outcomes::withoutBody).distinct().toList())
+        .containsExactly(Outcome.Effect.STOPS);
+    String text = String.join("", Fixtures.render(subset).values());
+    guarded.forEach(row -> assertThat(text).contains(outcomes.message(row)));
+  }
+
+  @Test
+  void aCatalogWithNoUnitHasNoEstimate() {
+    Options none = Fixtures.nccl("symmetric", "2.30.7").only("coll=Broadcast").missing("fallback");
+    assertThat(Fixtures.arrange(none.layout("packed").arch("90")).summary()).endsWith("in 0 units");
+  }
 }

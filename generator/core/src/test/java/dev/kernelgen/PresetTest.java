@@ -30,10 +30,8 @@ class PresetTest {
               "ncclDevFunc_AllReduce_Sum_bf16_NVLS_SIMPLE",
               "ncclDevFunc_SendRecv");
       assertThat(
-              Kernelgen.list(nccl("symmetric", release).preset(preset), "names")
-                  .messages()
-                  .toString())
-          .doesNotContain("warning");
+              Fixtures.warnings(Kernelgen.list(nccl("symmetric", release).preset(preset), "names")))
+          .isEmpty();
     }
   }
 

@@ -20,7 +20,7 @@ class BuildOptions {
       names = "--only",
       paramLabel = "SELECTOR",
       description =
-          "Keep a subset, such as 'coll=AllReduce red=sum type=f32,bf16'; other calls fail loudly. Repeatable.")
+          "Keep a subset, such as 'coll=AllReduce red=sum type=f32,bf16'; --missing says what other calls do. Repeatable.")
   List<String> only = new ArrayList<>();
 
   @Option(
@@ -46,7 +46,7 @@ class BuildOptions {
       names = "--missing",
       paramLabel = "MODE",
       description =
-          "What a call outside the selection does: fallback (runs on shared or general code), error (returns one) or stop.")
+          "What a call outside the selection does: fallback (runs on shared or general code), error (returns one) or stop. Default: stop, but fallback for attach with a selection.")
   @Nullable String missing;
 
   @Option(
@@ -58,7 +58,8 @@ class BuildOptions {
   @Option(
       names = "--layout",
       paramLabel = "LAYOUT",
-      description = "reference (default: NCCL's bytes) or packed (compiles faster).")
+      description =
+          "reference (NCCL's bytes) or packed (compiles faster). Default: reference, but packed for attach with a selection.")
   @Nullable String layout;
 
   @Option(

@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
 /** Each command's arguments, and the call that they lead to. */
 final class Commands {
   private static final String ONLY_FUNCS =
-      "NCCL's filter for the device catalog. What it drops succeeds and does nothing; prefer --only.";
+      "NCCL's filter for the device catalog. Outside an attached build, and under --missing stop, what it drops succeeds and does nothing; prefer --only.";
 
   private Commands() {}
 

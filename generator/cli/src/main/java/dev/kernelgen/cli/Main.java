@@ -29,7 +29,7 @@ import picocli.CommandLine.ParameterException;
       "%nExamples:",
       "  kernelgen generate build/gensrc/symmetric --nccl 2.30.7",
       "  kernelgen select nccl.log > workload.txt",
-      "  kernelgen attach ~/nccl --only-file workload.txt --layout packed --arch 90",
+      "  kernelgen attach ~/nccl --only-file workload.txt --arch 90",
       "  kernelgen audit --nccl 2.30.7 --build cmake --arch 100",
       "%nExit codes: 0 done; 1 a finding; 2 bad input, or a failure to read or write."
     })

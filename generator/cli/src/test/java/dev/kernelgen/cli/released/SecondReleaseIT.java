@@ -53,7 +53,7 @@ class SecondReleaseIT {
     Trees.write(own.resolve("out/i8/hdim128/mine.txt"), "the user's");
     String unit = Files.readString(own.resolve("out/f32/hdim64/run.cu"));
 
-    assertThat(kernelgen("generate out --only type=f32").ok().err()).doesNotContain("warning");
+    assertThat(kernelgen("generate out --only type=f32").ok().warnings()).isEmpty();
 
     assertThat(Files.readString(own.resolve("out/f32/hdim64/run.cu"))).isEqualTo(unit);
     assertThat(own.resolve("out/i8").toFile().list()).asList().containsExactly("hdim128");
@@ -85,8 +85,7 @@ class SecondReleaseIT {
   void aSteeredAttachmentIsDetached() throws IOException {
     StandIn nccl = attached();
 
-    assertThat(Programs.kernelgen(nccl.home, "detach", nccl.root).ok().err())
-        .doesNotContain("warning");
+    assertThat(Programs.kernelgen(nccl.home, "detach", nccl.root).ok().warnings()).isEmpty();
 
     assertThat(nccl.gitStatus()).doesNotContainMatch("kernelgen|GNUmakefile|PreLoad");
     assertThat(nccl.gitStatus()).contains("selection.txt");

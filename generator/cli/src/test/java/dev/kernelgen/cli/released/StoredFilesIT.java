@@ -40,7 +40,7 @@ class StoredFilesIT {
     Run run = kernelgen("generate out --inputs out.inputs" + OPTIONS).ok();
 
     assertThat(run.out()).isEqualTo("all_gather.cu;all_reduce.cu\n");
-    assertThat(run.err()).doesNotContain("warning");
+    assertThat(run.warnings()).isEmpty();
     assertThat(Files.readAllLines(own.resolve("out.inputs")))
         .containsExactlyElementsIn(inputs.lines().toList());
   }
@@ -52,7 +52,7 @@ class StoredFilesIT {
     Run run =
         kernelgen("generate out --inputs out.inputs --catalog catalog.yaml --only coll=AllGather");
 
-    assertThat(run.ok().err()).doesNotContain("warning");
+    assertThat(run.ok().warnings()).isEmpty();
     assertThat(own.resolve("out").toFile().list())
         .asList()
         .containsAtLeast("all_gather.cu", "mine.txt");
@@ -135,8 +135,7 @@ class StoredFilesIT {
   void anAttachmentIsDetached() throws IOException {
     StandIn nccl = attached();
 
-    assertThat(Programs.kernelgen(nccl.home, "detach", nccl.root).ok().err())
-        .doesNotContain("warning");
+    assertThat(Programs.kernelgen(nccl.home, "detach", nccl.root).ok().warnings()).isEmpty();
 
     assertThat(nccl.gitStatus()).isEqualTo("?? device.yaml\n?? selection.txt\n?? symmetric.yaml\n");
   }

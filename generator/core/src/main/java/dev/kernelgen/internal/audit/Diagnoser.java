@@ -12,7 +12,7 @@ import dev.kernelgen.internal.select.Outcome;
 import dev.kernelgen.internal.select.Outcomes;
 import java.util.Optional;
 
-/** Words the cause and the fix of a fault. */
+/** Explains a fault that a catalog's audit found: its cause, and how to fix it. */
 record Diagnoser(Outcomes outcomes) {
   Audit.Diagnosis diagnose(Row kernel, int gpu, Status verdict, Optional<Image> loaded) {
     GpuCoverage coverage = outcomes.coverage();

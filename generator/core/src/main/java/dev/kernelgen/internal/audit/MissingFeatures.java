@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * What the user says that their machines lack, such as multicast. A word stands for each {@code
- * host} rule that has it as its name, or in what it {@code needs}.
+ * The features that {@code audit --without} says the machines lack, such as multicast. A word
+ * stands for each {@code host} rule that has it as its name, or in what it {@code needs}.
  */
 public record MissingFeatures(List<String> words) {
   public static final MissingFeatures NOTHING = new MissingFeatures(List.of());

@@ -1,6 +1,6 @@
 package dev.kernelgen.internal.binary;
 
-/** The most that a function does, with the functions that it calls; from least to most. */
+/** How much a compiled function does, with those that it calls, from nothing to real work. */
 enum BodyKind {
   EMPTY,
   /** It calls {@code printf}, and does nothing else. */

@@ -23,7 +23,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Has cuobjdump unpack a file's images, and reads and deletes each while it unpacks the next. */
+/**
+ * Runs NVIDIA's cuobjdump to unpack a file's images, and reads and deletes each one as it appears.
+ */
 final class Cuobjdump {
   private static final Pattern EXTRACTED =
       Pattern.compile("Extracting [^:]*: (.*?sm_(\\d+[af]?)\\.(?:cubin|ptx))(?: .*)?");

@@ -21,8 +21,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Tells what small functions do. nvdisasm is slow to start, so it gets all the code of one
- * architecture at once, as raw instructions, and equal code only once.
+ * Runs NVIDIA's nvdisasm to tell whether small functions do any work. It is slow to start, so it
+ * gets all the code of one architecture at once, and equal code only once.
  */
 final class Disassembler {
   private static final Pattern INSTRUCTION =

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Puts together the audit of one built file.
+ * Builds the audit of one built file: a row for each of its kernels, its sizes and its notes.
  *
  * @param names the demangled name of each function, where there is one
  */

@@ -14,7 +14,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** Says what a GPU gets of a function, from the copies of it that a file holds. */
+/**
+ * Decides whether a GPU gets a working body for a function of a built file, and if not, why not.
+ */
 public record FunctionChecker(Disassembler disassembler) {
   private static final String OR_ACCEPT =
       "if the host never launches them there, record that with --write-accept";
@@ -26,14 +28,14 @@ public record FunctionChecker(Disassembler disassembler) {
    * @return the GPUs whose code no installed nvdisasm can read
    */
   Set<Integer> prepare(Collection<List<Routine>> functions, List<Integer> gpus) throws IOException {
-    List<List<Routine>> doubtful =
+    List<List<Routine>> unchecked =
         functions.stream()
             .filter(
                 copies -> copies.stream().anyMatch(copy -> !copy.code().equals(FunctionCode.WORKS)))
             .toList();
-    disassembler.read(doubtful.stream().flatMap(copies -> loaded(copies, gpus).stream()).toList());
+    disassembler.read(unchecked.stream().flatMap(copies -> loaded(copies, gpus).stream()).toList());
     disassembler.read(
-        doubtful.stream()
+        unchecked.stream()
             .filter(copies -> !loaded(copies, gpus).stream().allMatch(this::works))
             .filter(copies -> copies.stream().noneMatch(this::works))
             .flatMap(List::stream)
@@ -41,7 +43,7 @@ public record FunctionChecker(Disassembler disassembler) {
     return gpus.stream()
         .filter(
             gpu ->
-                doubtful.stream()
+                unchecked.stream()
                     .flatMap(copies -> loaded(copies, List.of(gpu)).stream())
                     .anyMatch(copy -> disassembler.body(copy).isEmpty()))
         .collect(Collectors.toSet());

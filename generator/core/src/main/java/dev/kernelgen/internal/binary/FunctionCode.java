@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What is known of a function's body before anything is disassembled.
+ * A compiled function's body: what is known of it already, and the bytes still to disassemble.
  *
  * @param atLeast what it is sure to do
  * @param unread the machine code, its own and its callees', that may show it to do more

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Holds where any clause of {@code when} matches and no clause of {@code unless} does. */
+/**
+ * Says which rows a rule applies to: those that match a clause of {@code when} and none of {@code
+ * unless}.
+ */
 public record Condition(List<Clause> when, List<Clause> unless, SourceLine source) {
   /** The key of a clause's tags. No axis can have this name. */
   public static final String TAG = "_tag";

@@ -10,7 +10,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * What a kernel needs in order to have a body.
+ * The toolkit, architectures and macros that a kernel needs. Without them, {@code #if} removes its
+ * body.
  *
  * @param range the lowest and the highest architecture
  * @param sms the only architectures; empty for any

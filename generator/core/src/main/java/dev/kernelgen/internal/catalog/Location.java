@@ -5,7 +5,7 @@ import dev.kernelgen.internal.text.Io;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 
-/** Where a catalog or template is kept: in the jar, by its path in the repository, or on disk. */
+/** The path of a catalog or template, either inside the jar or on disk. */
 public record Location(Path path, boolean builtIn) {
   public Location sibling(String relative) {
     try {

@@ -8,7 +8,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Text with holes: {@code {name}}, {@code {axis.spelling}}, or a sum such as {@code {hdim/2}}. */
+/**
+ * A pattern for a row's names: text with placeholders (holes) such as {@code {name}}, {@code
+ * {axis.spelling}} or {@code {hdim/2}}.
+ */
 public record NamePattern(List<Part> parts, SourceLine source) {
   /** A piece of a pattern. */
   public sealed interface Part {}

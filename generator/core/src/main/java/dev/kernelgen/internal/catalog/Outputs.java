@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * How a catalog's files are made.
+ * A catalog's templates, and the files besides those of kernels that it asks for.
  *
  * @param unit renders each file of kernels
  * @param shared renders each file of shared functions

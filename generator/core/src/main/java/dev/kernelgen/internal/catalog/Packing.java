@@ -1,7 +1,7 @@
 package dev.kernelgen.internal.catalog;
 
 /**
- * What a unit costs to compile besides its kernels, and how large one may grow.
+ * The packed layout's settings: the fixed cost of compiling a file, and how large one may grow.
  *
  * @param maxSeconds infinite where the catalog leaves this cap to its measured costs
  * @param maxMegabytes likewise

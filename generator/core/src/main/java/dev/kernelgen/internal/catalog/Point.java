@@ -4,7 +4,8 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * A combination of values.
+ * One value for each of some axes, such as {@code coll=AllReduce type=f32}, and the tags that they
+ * earn.
  *
  * @param values by axis; a kernel need not have every axis
  * @param tags those that the catalog puts on the combination

@@ -5,7 +5,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Nested loops over axes; the first is the outermost.
+ * An entry under a catalog's {@code kernels}: all combinations of some axes' values, as nested
+ * loops of which the first is the outermost.
  *
  * @param each products that run in turn inside the innermost loop
  * @param size how many combinations it gives. A double, so that it can't overflow.

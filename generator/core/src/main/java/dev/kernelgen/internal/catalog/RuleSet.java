@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rules of one section in order, indexed so that a row finds its own without trying all. */
@@ -69,6 +70,12 @@ public final class RuleSet<T> extends AbstractList<Rule<T>> {
     }
     Predicate<Condition.Clause> chosen = clause -> clause.matches(settings);
     return numbered(matching(point, chosen, chosen));
+  }
+
+  /** Whether no rule tells two settings apart. */
+  public boolean treatsAlike(Settings one, Settings other) {
+    return Stream.concat(when.clauses.stream(), unless.clauses.stream())
+        .allMatch(clause -> clause.matches(one) == clause.matches(other));
   }
 
   /** The last rule that applies, so that an extending catalog's rules win. */

@@ -74,7 +74,12 @@ public final class Engine {
       return selection;
     }
     Vocabulary own = new Vocabulary(catalogs);
-    if (own.unknownIn(selection.selectors()).isEmpty()) {
+    // A preset's words are known to the built-in catalogs, so they need no second look.
+    List<Selector> toCheck =
+        selection.selectors().stream()
+            .filter(selector -> !(hasRelatives(catalogs) && Preset.owns(selector)))
+            .toList();
+    if (own.unknownIn(toCheck).isEmpty()) {
       return selection.map(own::inOwnWords);
     }
     Vocabulary wider =
@@ -88,7 +93,7 @@ public final class Engine {
 
   /** One selection serves every built-in catalog, so a word that any of them knows is no error. */
   private static Stream<Catalog> relatives(Request request, List<Catalog> catalogs) {
-    if (catalogs.stream().noneMatch(one -> BuiltIns.hasKernels(one.origin().family()))) {
+    if (!hasRelatives(catalogs)) {
       return Stream.of();
     }
     // A catalog may name its own release, as in device@2.30.7.
@@ -97,6 +102,10 @@ public final class Engine {
     return BuiltIns.all().keySet().stream()
         .filter(BuiltIns::hasKernels)
         .map(name -> CatalogReader.read(name, release, Map.of(), new CatalogErrors()));
+  }
+
+  private static boolean hasRelatives(List<Catalog> catalogs) {
+    return catalogs.stream().anyMatch(one -> BuiltIns.hasKernels(one.origin().family()));
   }
 
   private static void checkUse(

@@ -31,7 +31,10 @@ public record Output(Arrangement arrangement, Rendered rendered, List<Path> inpu
 
   /** Renders one of a request's arrangements. */
   public static Output of(Request request, Arrangement arrangement) {
-    Rendered rendered = Renderer.render(arrangement);
+    return of(request, arrangement, Renderer.render(arrangement));
+  }
+
+  public static Output of(Request request, Arrangement arrangement, Rendered rendered) {
     List<Path> plans =
         arrangement.catalog().plans().stream()
             .flatMap(schedule -> schedule.files().stream())

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** The checks that need the rendered output, and come before any of it is written. */
+/** Checks, before anything is written, that generating would destroy nothing and lose no flags. */
 final class OutputChecks {
   private OutputChecks() {}
 

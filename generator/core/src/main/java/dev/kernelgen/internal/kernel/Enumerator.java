@@ -27,7 +27,10 @@ import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Runs a catalog's products, and applies its rules to each combination. */
+/**
+ * Lists a catalog's rows: every combination of values under {@code kernels}, with the rules
+ * applied.
+ */
 final class Enumerator {
   private static final int MAX_ROWS = 250_000;
   private static final Pattern IDENTIFIER = Pattern.compile("[A-Za-z_]\\w*");

@@ -14,7 +14,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Which GPUs the host picks a kernel on, and which images its file is compiled to. */
+/**
+ * Answers on which GPUs the host may launch a kernel, and for which architectures it is compiled.
+ */
 public record GpuCoverage(Inventory inventory, Toolchain toolchain) {
   public boolean pickedOn(Row kernel, int gpu) {
     return inventory.matching(Rules::host, kernel).stream()

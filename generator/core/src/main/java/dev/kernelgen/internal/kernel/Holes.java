@@ -13,7 +13,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the holes of a catalog's name patterns can refer to.
+ * The axes, names and variables that a placeholder (a hole) such as {@code {type}} in a catalog's
+ * name patterns can refer to.
  *
  * @param declared each axis, each {@code axis.spelling} and each name that any row has
  */

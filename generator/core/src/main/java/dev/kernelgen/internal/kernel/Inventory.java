@@ -14,9 +14,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
- * Every row of a catalog, before any selection.
+ * Every row of a catalog before any selection, with the links between rows.
  *
  * @param primaries for each row, the row whose code it runs: itself, unless it is an alias
  * @param launchers for each row, the row whose entry point launches it best; empty where the
@@ -40,7 +41,20 @@ public record Inventory(
 
   /** The same catalog's rows under other settings. */
   public Inventory under(Settings other) {
-    return of(catalog, other, new CatalogErrors());
+    Rules all = catalog.rules();
+    boolean sameRows =
+        Stream.<RuleSet<?>>of(
+                all.tags(),
+                all.exclude(),
+                all.requires(),
+                all.names(),
+                all.aliases(),
+                all.launchers(),
+                all.fallbacks())
+            .allMatch(section -> section.treatsAlike(settings, other));
+    return sameRows
+        ? new Inventory(catalog, other, rows, primaries, launchers, fallbacks)
+        : of(catalog, other, new CatalogErrors());
   }
 
   private static Inventory of(Catalog catalog, Settings settings, CatalogErrors problems) {

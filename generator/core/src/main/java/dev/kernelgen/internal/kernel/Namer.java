@@ -22,7 +22,9 @@ import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Fills in name patterns for one combination of values. */
+/**
+ * Makes a row's symbol, file and other names, by filling its values into the catalog's patterns.
+ */
 public final class Namer {
   /** A hole for every axis and its value, unless the catalog has something else of this name. */
   public static final String AXES = "axes";

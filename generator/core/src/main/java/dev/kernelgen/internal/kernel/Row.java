@@ -9,7 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * One row of a catalog, with all that the rules say of it.
+ * One combination of a catalog's values, with its names and guard. It is a kernel if it has code of
+ * its own, and otherwise an alias of one, or excluded.
  *
  * @param index its place among all rows, excluded ones too
  * @param point its axes and values, which are its identity

@@ -10,7 +10,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** A selection laid out in units: what every command reads. */
+/**
+ * A catalog's rows, their outcomes and the files that hold their kernels. Every command reads one.
+ */
 public record Arrangement(Outcomes outcomes, List<Unit> units, Costs costs, int jobs) {
   /** How many times its fixed cost a unit is filled to, where nothing calls for a finer cut. */
   private static final double WORTH_A_UNIT = 5;
@@ -18,12 +20,13 @@ public record Arrangement(Outcomes outcomes, List<Unit> units, Costs costs, int 
   /** Lays out catalogs that are built together. */
   public static List<Arrangement> of(List<Outcomes> allOutcomes, BuildBudget given) {
     List<Costs> costs = allOutcomes.stream().map(Costs::of).toList();
-    double dearest = 0;
+    double largestKernel = 0;
     for (int i = 0; i < allOutcomes.size(); i++) {
-      dearest = Math.max(dearest, costs.get(i).peakMegabytes(allOutcomes.get(i).compiled()));
+      largestKernel =
+          Math.max(largestKernel, costs.get(i).peakMegabytes(allOutcomes.get(i).compiled()));
     }
-    BuildBudget budget = given.fitting(dearest);
-    // A subset's build lasts as long as its dearest kernel, so smaller units only add fixed costs.
+    BuildBudget budget = given.fitting(largestKernel);
+    // A subset's build lasts as long as its slowest kernel, so smaller units only add fixed costs.
     double floor = 0;
     for (int i = 0; i < allOutcomes.size(); i++) {
       if (allOutcomes.get(i).isSubset()) {
@@ -48,7 +51,7 @@ public record Arrangement(Outcomes outcomes, List<Unit> units, Costs costs, int 
     List<Arrangement> arrangements = new ArrayList<>();
     for (int i = 0; i < allOutcomes.size(); i++) {
       Outcomes outcomes = allOutcomes.get(i);
-      Costs capped = costs.get(i).within(budget, dearest);
+      Costs capped = costs.get(i).within(budget, largestKernel);
       List<Unit> units =
           outcomes.inventory().settings().packed()
               ? PackedLayout.of(outcomes, capped, budget.jobs(), floor)
@@ -92,7 +95,7 @@ public record Arrangement(Outcomes outcomes, List<Unit> units, Costs costs, int 
         + (shared == 0 ? "" : ", and " + shared + " more as shared functions,")
         + " in "
         + Words.count(compiled, "unit")
-        + (costs.areMeasured() ? estimate() : "");
+        + (costs.areMeasured() && compiled > 0 ? estimate() : "");
   }
 
   private String estimate() {

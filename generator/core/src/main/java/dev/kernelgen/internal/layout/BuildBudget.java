@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What a build may use at one time.
+ * How many compiles a build may run at once, and how much memory they may take together.
  *
  * @param jobs how many compiles run at once
  * @param megabytes the memory that they share, if the user named an amount
@@ -21,7 +21,7 @@ import java.util.regex.Pattern;
 public record BuildBudget(int jobs, OptionalDouble megabytes) {
   private static final Pattern SIZE = Pattern.compile("(\\d{1,9}(?:\\.\\d{1,9})?) ?([mgt])(i?)b?");
 
-  /** With no budget, a unit may take this many times the memory of the dearest kernel alone. */
+  /** With no budget, a unit may take this many times the memory of the largest kernel alone. */
   private static final double GROWTH_WITHOUT_BUDGET = 1.5;
 
   /** Reads an amount such as {@code 16G}, {@code 800MB} or {@code 1.5GiB}, as megabytes. */
@@ -42,14 +42,14 @@ public record BuildBudget(int jobs, OptionalDouble megabytes) {
     return new BuildBudget((int) Math.max(1, Math.min(jobs, room)), megabytes);
   }
 
-  /** The memory that one unit may take, where the dearest kernel alone takes some amount. */
-  double megabytesPerUnit(Packing packing, double dearest) {
+  /** The memory that one unit may take, where the largest kernel alone takes some amount. */
+  double megabytesPerUnit(Packing packing, double largestKernel) {
     if (megabytes.isPresent()) {
       return megabytes.getAsDouble() / jobs;
     }
     return Double.isFinite(packing.maxMegabytes())
         ? packing.maxMegabytes()
-        : Math.max(Packing.USUAL_MAX_MEGABYTES, GROWTH_WITHOUT_BUDGET * dearest);
+        : Math.max(Packing.USUAL_MAX_MEGABYTES, GROWTH_WITHOUT_BUDGET * largestKernel);
   }
 
   /** Says so if a build of these arrangements on all the jobs could run out of memory. */
@@ -81,7 +81,7 @@ public record BuildBudget(int jobs, OptionalDouble megabytes) {
         return fit == 0
             ? warning(
                 largest.get(0).file + " alone needs" + need,
-                "give the build more memory, or leave its dearest kernels out")
+                "give the build more memory, or leave its largest kernels out")
             : warning(
                 (fit + 1) + " compiles at once can need" + need,
                 "run the build with at most " + Words.count(fit, "job"));

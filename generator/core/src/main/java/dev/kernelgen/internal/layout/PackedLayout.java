@@ -66,7 +66,7 @@ public final class PackedLayout {
   }
 
   /**
-   * The units, dearest first, which is the order to start them in.
+   * The units, slowest first, which is the order to start them in.
    *
    * @param floor seconds that the build waits for something else anyway
    */
@@ -178,7 +178,7 @@ public final class PackedLayout {
         .toList();
   }
 
-  /** Deals kernels into bins, the dearest first and each to the emptiest bin. */
+  /** Deals kernels into bins, slowest first and each to the emptiest bin. */
   private List<List<Row>> deal(List<Row> kernels, int count) {
     List<List<Row>> bins = Stream.<List<Row>>generate(ArrayList::new).limit(count).toList();
     double[] loads = new double[count];

@@ -5,7 +5,7 @@ import dev.kernelgen.internal.kernel.Row;
 import java.util.List;
 
 /**
- * One file of kernels.
+ * One generated source file of kernels, and so one run of the compiler.
  *
  * @param kernels empty in a file that exists only for the build's dependency scan
  * @param sample a kernel that stands for all in it, for names such as the header

@@ -3,7 +3,7 @@ package dev.kernelgen.internal.measure;
 import java.util.Map;
 
 /**
- * What one compile used.
+ * The CPU time and peak memory of one compile.
  *
  * @param seconds the CPU time of all its processes
  * @param megabytes the most memory that its processes held at one time

@@ -160,7 +160,7 @@ final class CostFitter {
         probes.stream().filter(one -> one.usage.megabytesByProgram().containsKey(program)).toList();
     double meanSize = seen.stream().mapToDouble(size).average().orElse(0);
     double covariance = 0;
-    // A second's worth of doubt keeps probes of nearly one size from giving a wild slope.
+    // Start the variance at 1, so that similar sizes don't give a huge slope.
     double variance = 1;
     for (Observation probe : seen) {
       double offset = size.applyAsDouble(probe) - meanSize;

@@ -16,6 +16,7 @@ import dev.kernelgen.internal.sync.OutputDirectory;
 import dev.kernelgen.internal.sync.Owner;
 import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Io;
+import dev.kernelgen.internal.text.Progress;
 import dev.kernelgen.internal.text.Words;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -28,7 +29,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.SortedMap;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** The {@code measure} command: compiles probes, fits a model to them, and writes it. */
@@ -44,13 +44,13 @@ public final class Measure {
   private final Arrangement arrangement;
   private final Probes probes;
   private final BuildBudget budget;
-  private final ProbeRunner bench;
+  private final ProbeRunner runner;
 
-  private Measure(Arrangement arrangement, Probes probes, BuildBudget budget, ProbeRunner bench) {
+  private Measure(Arrangement arrangement, Probes probes, BuildBudget budget, ProbeRunner runner) {
     this.arrangement = arrangement;
     this.probes = probes;
     this.budget = budget;
-    this.bench = bench;
+    this.runner = runner;
   }
 
   /**
@@ -64,7 +64,7 @@ public final class Measure {
       CompileCommand compiler,
       int samples,
       BuildBudget budget,
-      Consumer<String> progress) {
+      Progress progress) {
     if (samples < 0) {
       throw Fail.at("--samples", samples + " is negative", "give a number of kernels");
     }
@@ -86,9 +86,9 @@ public final class Measure {
         Stream.concat(Stream.of(work), besideCatalog).map(path -> "-I" + path).toList();
     OutputDirectory directory = new OutputDirectory(work);
     Path scratch = work.resolve(SCRATCH);
-    ProbeRunner bench =
+    ProbeRunner runner =
         directory.whileLocked(
-            () -> progress.accept("waiting for another run that measures " + costs),
+            () -> progress.show("waiting for another run that measures " + costs),
             () -> {
               directory.sync(OutputDirectory.encode(files), OWNER, Optional.empty(), "");
               ProbeRunner used =
@@ -104,9 +104,10 @@ public final class Measure {
             + " of "
             + Words.count(arrangement.outcomes().built().size(), "kernel")
             + " in "
-            + Words.count(bench.results().size(), "compile")
+            + Words.count(runner.results().size(), "compile")
             + ", which took "
-            + Math.round(bench.results().values().stream().mapToDouble(CompileUsage::seconds).sum())
+            + Math.round(
+                runner.results().values().stream().mapToDouble(CompileUsage::seconds).sum())
             + " s of CPU; wrote "
             + costs;
     return Stream.concat(Stream.of(summary), file.advice(arrangement.catalog().origin()).stream())
@@ -114,10 +115,10 @@ public final class Measure {
   }
 
   private Measurements measure() {
-    bench.run(probes.singles().stream().flatMap(this::forEachArchitecture).toList());
+    runner.run(probes.singles().stream().flatMap(this::forEachArchitecture).toList());
     List<Unit> largest = probes.ladders().stream().map(this::climb).toList();
     Map<String, Measurements.Model> models = new LinkedHashMap<>();
-    bench.results().keySet().stream()
+    runner.results().keySet().stream()
         // The order in which compiles ended must not show in the result.
         .sorted(Comparator.comparing((Trial trial) -> trial.probe().file()))
         .collect(groupingBy(Measure::nameOf, TreeMap::new, mapping(this::observation, toList())))
@@ -136,10 +137,10 @@ public final class Measure {
     double single = mean(probes.singles().stream().flatMap(this::forEachArchitecture).toList());
     for (Unit unit : ladder.subList(1, ladder.size())) {
       List<Trial> trials = forEachArchitecture(unit).toList();
-      bench.run(trials);
+      runner.run(trials);
       double next =
           Probes.GROWTH
-              * trials.stream().mapToDouble(t -> bench.usage(t).megabytes()).max().orElse(0);
+              * trials.stream().mapToDouble(t -> runner.usage(t).megabytes()).max().orElse(0);
       if (Probes.isLargeEnough(unit, mean(trials), single)
           || next > budget.megabytes().orElse(next)) {
         return unit;
@@ -151,7 +152,7 @@ public final class Measure {
   /** Compiles a small and a large unit for two architectures at once, to see what they share. */
   private Measurements.Together together(
       Unit small, Unit large, Map<String, Measurements.Model> models) {
-    bench.run(List.of(forBoth(small), forBoth(large)));
+    runner.run(List.of(forBoth(small), forBoth(large)));
     double fixed =
         firstTwo(small).stream()
             .mapToDouble(trial -> Objects.requireNonNull(models.get(nameOf(trial))).unitSeconds())
@@ -162,16 +163,16 @@ public final class Measure {
         extra > 0 ? Math.min(0.9, Math.max(0, (saved(large) - saved(small)) / extra)) : 0;
     double hostSeconds = saved(small) - share * Math.max(0, mean(firstTwo(small)) - fixed);
     double apart =
-        firstTwo(large).stream().mapToDouble(t -> bench.usage(t).megabytes()).max().orElse(0);
+        firstTwo(large).stream().mapToDouble(t -> runner.usage(t).megabytes()).max().orElse(0);
     return new Measurements.Together(
         Math.max(0, hostSeconds),
         share,
-        bench.usage(forBoth(large)).megabytes() > MEMORY_OF_PARALLEL * apart);
+        runner.usage(forBoth(large)).megabytes() > MEMORY_OF_PARALLEL * apart);
   }
 
   /** The seconds that compiling for two architectures at once saves. */
   private double saved(Unit unit) {
-    return 2 * mean(firstTwo(unit)) - bench.usage(forBoth(unit)).seconds();
+    return 2 * mean(firstTwo(unit)) - runner.usage(forBoth(unit)).seconds();
   }
 
   private List<Trial> firstTwo(Unit unit) {
@@ -198,12 +199,12 @@ public final class Measure {
   }
 
   private double mean(List<Trial> trials) {
-    return trials.stream().mapToDouble(trial -> bench.usage(trial).seconds()).average().orElse(0);
+    return trials.stream().mapToDouble(trial -> runner.usage(trial).seconds()).average().orElse(0);
   }
 
   private CostFitter.Observation observation(Trial trial) {
     return new CostFitter.Observation(
-        trial.probe().kernels().stream().map(Row::point).toList(), bench.usage(trial));
+        trial.probe().kernels().stream().map(Row::point).toList(), runner.usage(trial));
   }
 
   private static String nameOf(Trial trial) {

@@ -9,6 +9,7 @@ import dev.kernelgen.internal.layout.BuildBudget;
 import dev.kernelgen.internal.layout.Unit;
 import dev.kernelgen.internal.text.Fail;
 import dev.kernelgen.internal.text.Io;
+import dev.kernelgen.internal.text.Progress;
 import dev.kernelgen.internal.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -24,10 +25,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Compiles probes, several at once, and remembers what each used. */
+/**
+ * Compiles the test files (probes) of {@code measure}, several at once, and records their time and
+ * memory.
+ */
 final class ProbeRunner {
   /**
    * One probe, its own flags, and its images; with none, it is compiled for the compiler's default.
@@ -57,16 +60,12 @@ final class ProbeRunner {
   private final Path scratch;
   private final ResumeJournal journal;
   private final BuildBudget budget;
-  private final Consumer<String> progress;
+  private final Progress progress;
   private final Map<Trial, CompileUsage> results = new LinkedHashMap<>();
 
   /** The probes are in {@code work}. Objects, logs and the journal go to {@code scratch}. */
   ProbeRunner(
-      CompileCommand compiler,
-      Path work,
-      Path scratch,
-      BuildBudget budget,
-      Consumer<String> progress) {
+      CompileCommand compiler, Path work, Path scratch, BuildBudget budget, Progress progress) {
     this.compiler = compiler;
     this.work = work;
     this.scratch = scratch;
@@ -117,7 +116,7 @@ final class ProbeRunner {
 
   private void report(Finished finished, int total) {
     results.put(finished.trial, finished.usage);
-    progress.accept(
+    progress.show(
         String.format(
             Locale.ROOT,
             "%d of %d: %s: %.1f s, %.0f MB%s",

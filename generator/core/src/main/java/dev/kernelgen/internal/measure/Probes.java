@@ -15,8 +15,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * The units that a run may compile. Single kernels show what each value costs. Units of more and
- * more kernels show how much of that is the unit's fixed cost, and how memory grows.
+ * The test files that {@code measure} may compile. Single kernels show what each value costs. Files
+ * of more and more kernels show the fixed cost of a file, and how memory grows.
  *
  * @param ladders for each list of architectures, units that start with one of the singles and grow
  */

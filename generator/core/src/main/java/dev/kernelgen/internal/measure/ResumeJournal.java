@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.kernelgen.internal.text.Io;
+import dev.kernelgen.internal.text.Progress;
 import dev.kernelgen.internal.text.Words;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /**
@@ -32,7 +32,7 @@ final class ResumeJournal {
   private final Map<Path, String> headers = new TreeMap<>();
 
   /** Opens the journal in a directory that holds nothing of the user's, or starts one there. */
-  ResumeJournal(Path directory, Consumer<String> progress) {
+  ResumeJournal(Path directory, Progress progress) {
     this.directory = directory;
     if (Files.exists(headersFile())) {
       Io.read(headersFile())
@@ -46,7 +46,7 @@ final class ResumeJournal {
             .filter(file -> !digest(file).equals(headers.get(file)))
             .findFirst();
     if (changed.isPresent()) {
-      progress.accept(changed.get() + " has changed since the earlier run, so this starts again");
+      progress.show(changed.get() + " has changed since the earlier run, so this starts again");
       Io.deleteTree(directory);
       headers.clear();
     }

@@ -24,7 +24,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What {@code plan emit} was asked for, and its work.
+ * The {@code plan emit} command: builds a built-in schedule, verifies it and writes it as JSON.
  *
  * @param ranksPerNode null if the ranks are not said to be on several nodes
  * @param channel null for the algorithm's own choice

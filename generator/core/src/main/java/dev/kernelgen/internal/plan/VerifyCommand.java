@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What {@code plan verify} was asked for, and its work. */
+/** The {@code plan verify} command: verifies plan files, and reports on each. */
 public record VerifyCommand(Conditions conditions, Format format) {
   private static final int JSON_VERSION = 1;
 

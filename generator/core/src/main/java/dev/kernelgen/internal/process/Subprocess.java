@@ -2,6 +2,7 @@ package dev.kernelgen.internal.process;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.kernelgen.internal.text.Words;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -98,7 +99,8 @@ public final class Subprocess {
       throw new InterruptedIOException("kernelgen is being stopped");
     }
     if (late) {
-      throw new InterruptedIOException("it ran for more than " + limit.toSeconds() + " seconds");
+      throw new InterruptedIOException(
+          "it ran for more than " + Words.count(limit.toSeconds(), "second"));
     }
   }
 

@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the lines of an {@code instantiate} catalog instantiate, by what a direct call must reach.
- * No two of them name one function, or a call would run another row's code.
+ * The C++ functions and classes that an {@code instantiate} catalog instantiates. No two rows may
+ * name the same one, or a call would run another row's code.
  *
  * @param kernels every row with code of its own, whatever the selection
  * @param stubs those that the file of stubs defines

@@ -159,10 +159,7 @@ final class KernelModels {
       case "_dropped" -> flag(outcomes.isStub(row));
       case "_selector" -> text(outcomes.selectorFor(primary));
       case "_message" -> text(outcomes.message(row));
-      case "_runs" ->
-          outcomes.isBuilt(primary) || outcomes.isStub(primary) || outcomes.isSharedKernel(primary)
-              ? kernel(primary)
-              : null;
+      case "_runs" -> outcomes.hasSlot(primary) ? kernel(primary) : null;
       case "_function" -> table().functionOf(row).map(this::function).orElse(null);
       default -> null;
     };

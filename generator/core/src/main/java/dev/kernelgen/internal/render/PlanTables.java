@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Reads, verifies and lowers the plan files that a catalog names. */
+/** Reads and verifies the plan files that a catalog names, and turns them into step tables. */
 final class PlanTables {
   /** The table of one of a schedule's files. */
   record Lowered(NamedPlans schedule, StepTable table) {}

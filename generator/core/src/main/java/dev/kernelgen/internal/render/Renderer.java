@@ -19,6 +19,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -43,6 +44,17 @@ public final class Renderer {
     return new Renderer(arrangement).render();
   }
 
+  /** Renders only the extra files of these names, and leaves out the checks of the whole. */
+  public static Rendered renderOnly(Arrangement arrangement, Set<String> names) {
+    Renderer renderer = new Renderer(arrangement);
+    Holes holes = Holes.of(arrangement.catalog());
+    ExtraFile.of(arrangement.outcomes(), holes, renderer.problems).stream()
+        .filter(extra -> names.contains(extra.name()))
+        .forEach(extra -> renderer.add(extra, holes));
+    renderer.throwErrors(List.of());
+    return new Rendered(renderer.files, "", List.of(), List.of(), false, List.of());
+  }
+
   private Rendered render() {
     Catalog catalog = arrangement.catalog();
     Outputs outputs = catalog.outputs();
@@ -61,14 +73,7 @@ public final class Renderer {
     checkFolders();
     String listing = outputs.listing().map(template -> text(template, null, false)).orElse("");
     List<Diagnostic> unread = UnreadSettings.of(catalog, data.variablesRead(), data.namesRead());
-    List<Diagnostic> errors =
-        Stream.concat(unread.stream(), faults.values().stream().flatMap(List::stream))
-            .filter(diagnostic -> diagnostic.severity() == Diagnostic.Severity.ERROR)
-            .distinct()
-            .toList();
-    if (!errors.isEmpty()) {
-      throw KernelgenException.of(errors);
-    }
+    throwErrors(unread);
     if (!catalog.plans().isEmpty() && !data.readPlans()) {
       problems.add(
           catalog.plans().get(0).source(),
@@ -84,6 +89,17 @@ public final class Renderer {
         unread,
         data.readFlags(),
         data.sources());
+  }
+
+  private void throwErrors(List<Diagnostic> unread) {
+    List<Diagnostic> errors =
+        Stream.concat(unread.stream(), faults.values().stream().flatMap(List::stream))
+            .filter(diagnostic -> diagnostic.severity() == Diagnostic.Severity.ERROR)
+            .distinct()
+            .toList();
+    if (!errors.isEmpty()) {
+      throw KernelgenException.of(errors);
+    }
   }
 
   private Location template(Unit unit) {

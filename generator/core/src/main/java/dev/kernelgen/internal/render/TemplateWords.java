@@ -14,7 +14,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What a catalog's templates could read in any run, found in their text and that of their imports.
+ * Scans a catalog's templates for the variables and names that they mention, so that a misspelled
+ * one can be reported.
  *
  * @param variables each word after {@code vars.} or {@code switches.}
  * @param keys each word in quotes in a user's template, which may be a variable's key

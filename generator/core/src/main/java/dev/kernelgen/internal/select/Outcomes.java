@@ -2,7 +2,6 @@ package dev.kernelgen.internal.select;
 
 import dev.kernelgen.internal.catalog.AxisValue;
 import dev.kernelgen.internal.catalog.Rules;
-import dev.kernelgen.internal.catalog.Settings;
 import dev.kernelgen.internal.kernel.GpuCoverage;
 import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.kernel.Row;
@@ -21,7 +20,10 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 
-/** The outcome of every row of a catalog, and so the kernels that get code or a stub. */
+/**
+ * The outcome of every row of a catalog under one selection, and so which kernels get code or a
+ * stub.
+ */
 public final class Outcomes {
   private final GpuCoverage coverage;
   private final Inventory inventory;
@@ -101,10 +103,7 @@ public final class Outcomes {
 
   /** What a call does on a GPU for which a guard has removed the body of its kernel. */
   public Effect withoutBody(Row kernel) {
-    Settings settings = inventory.settings();
-    return settings.packed()
-            || selection.missing().steers()
-            || (settings.attached() && coverage.canLaunchEmpty(kernel))
+    return isLoud() || (inventory.settings().attached() && coverage.canLaunchEmpty(kernel))
         ? Effect.STOPS
         : Effect.DOES_NOTHING;
   }
@@ -150,9 +149,11 @@ public final class Outcomes {
 
   /** The kernels that have a place in the tables, stubs too, in the catalog's order. */
   public List<Row> slots() {
-    return inventory.rows().stream()
-        .filter(row -> isBuilt(row) || isStub(row) || isSharedKernel(row))
-        .toList();
+    return inventory.rows().stream().filter(this::hasSlot).toList();
+  }
+
+  public boolean hasSlot(Row row) {
+    return isBuilt(row) || isStub(row) || isSharedKernel(row);
   }
 
   /** Whether a shared function stands in this kernel's slot. */

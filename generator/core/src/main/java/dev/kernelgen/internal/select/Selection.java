@@ -5,7 +5,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * The calls that the user wants, and what the others do.
+ * The rows that the user wants, as selectors, and what a call to any other row does.
  *
  * @param only a row must match one of these, unless there are none
  * @param except a row must match none of these

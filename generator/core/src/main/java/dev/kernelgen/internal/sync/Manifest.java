@@ -22,8 +22,9 @@ import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
- * The proof of what kernelgen wrote in a directory. It is stored as two hidden files: the manifest,
- * a plain list of names that builds read too, and the record, which has the rest.
+ * The list of the files that kernelgen wrote in a directory, with their digests. It is stored as
+ * two hidden files: the manifest, a plain list of names that builds read too, and the record, which
+ * has the rest.
  *
  * @param checksums by name, those of the texts that a file may have: one, or two while it is being
  *     replaced. Releases before 0.2.0 recorded none.

@@ -5,7 +5,8 @@ import java.nio.file.Path;
 import java.util.Optional;
 
 /**
- * Whose files an output directory holds. Another release or selection has the same owner.
+ * The catalog whose files an output directory holds. Another release or selection has the same
+ * owner.
  *
  * @param name the built-in catalog that is used or extended, or else a command; may be empty
  * @param catalog the user's catalog file, as a path from the directory, so that it stays true when

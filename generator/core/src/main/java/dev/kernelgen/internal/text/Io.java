@@ -22,7 +22,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
-/** Reads text, and words failures to read or write. */
+/** Reads, replaces and deletes files, and turns a failure into a message for the user. */
 public final class Io {
   /** The largest catalog, template or selection. */
   public static final int MAX_BYTES = 16 << 20;

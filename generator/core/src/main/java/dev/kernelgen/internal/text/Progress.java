@@ -1,10 +1,13 @@
 package dev.kernelgen.internal.text;
 
 import java.io.Console;
+import java.util.Optional;
+import java.util.function.Consumer;
 
 /**
- * One line on the terminal that says how far a long job has come. It appears after a second and is
- * wiped when the job ends. With no terminal, as in a build's log, nothing is written.
+ * Says how far a long job has come. By default that is one line on the terminal, which appears
+ * after a second and is wiped when the job ends; with no terminal, as in a build's log, nothing is
+ * written.
  */
 public final class Progress implements AutoCloseable {
   private static final long FIRST_NANOS = 1_000_000_000;
@@ -12,8 +15,18 @@ public final class Progress implements AutoCloseable {
   private static final int WIDTH = 78;
   private static final String WIPE = "\r\033[K";
 
+  private final Optional<Consumer<String>> log;
   private long due = System.nanoTime() + FIRST_NANOS;
   private boolean shown;
+
+  public Progress() {
+    this.log = Optional.empty();
+  }
+
+  /** Gives every line to a log instead, for a job whose steps are worth keeping. */
+  public Progress(Consumer<String> log) {
+    this.log = Optional.of(log);
+  }
 
   /**
    * Shows a line such as {@code compiling: 3 of 12}. Any thread may call this, as often as it
@@ -25,7 +38,9 @@ public final class Progress implements AutoCloseable {
 
   /** The same for a job whose length is not known. */
   public synchronized void show(String state) {
-    if (System.nanoTime() - due >= 0) {
+    if (log.isPresent()) {
+      log.get().accept(state);
+    } else if (System.nanoTime() - due >= 0) {
       due = System.nanoTime() + BETWEEN_NANOS;
       if (hasTerminal()) {
         String line = "kernelgen: " + state;

@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.IntStream;
 
-/** The phrasing that messages share. */
+/**
+ * Text helpers for messages and options: plurals, suggestions for a misspelled name, and enum
+ * spellings.
+ */
 public final class Words {
   private static final int SUGGESTIONS = 4;
   private static final int LONGEST_COMPARED = 120;

@@ -3,7 +3,10 @@ package dev.kernelgen.schedule.internal;
 import dev.kernelgen.schedule.Place;
 import java.util.List;
 
-/** Hears of one interleaving, step by step. An operation can be several steps. */
+/**
+ * A listener for the verifier: it is told each operation of one interleaving, and the progress. An
+ * operation can be several steps.
+ */
 @FunctionalInterface
 public interface Trace {
   /**

@@ -10,8 +10,8 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Recognizes a message size at which a plan does just what it did at an earlier one. The cells may
- * be larger, but each action covers the same ones, with the same threads.
+ * Lets the verifier skip a message size at which a plan touches the same cells, with the same
+ * threads, as at an earlier one.
  */
 final class AccessPatterns {
   /** Larger programs are simply run again, so that what is remembered stays small. */

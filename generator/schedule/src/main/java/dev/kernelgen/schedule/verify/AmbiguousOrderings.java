@@ -7,8 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the order on shared counters was left to chance. For a counter's posts, or its takes, bit k
- * says that "the first k" might be other ones in another interleaving.
+ * Records where several blocks signal or wait on one counter in no fixed order. For a counter's
+ * signals, or its waits, bit k says that "the first k" might be other ones in another interleaving.
  */
 final class AmbiguousOrderings {
   record Side(int counter, boolean takes) {}
@@ -37,7 +37,7 @@ final class AmbiguousOrderings {
     unsure.computeIfAbsent(side, unused -> new BitSet()).set(from, to);
   }
 
-  /** Adds another run's doubts, and says whether any was new. */
+  /** Adds another run's ambiguities, and says whether any was new. */
   boolean add(AmbiguousOrderings other) {
     boolean grew = false;
     for (Map.Entry<Side, BitSet> entry : other.unsure.entrySet()) {

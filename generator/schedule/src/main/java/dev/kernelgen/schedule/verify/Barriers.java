@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The barriers across blocks, in one run. */
+/** Simulates the barriers between a rank's thread blocks. */
 final class Barriers {
   private record Key(int rank, int id) {}
 

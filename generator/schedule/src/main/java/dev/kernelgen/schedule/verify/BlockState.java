@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A thread block in one run: how far it is, and what each of its threads knows. */
+/**
+ * A simulated thread block: its next action, and the events that happen before each of its threads.
+ */
 final class BlockState {
   /** How much of a range a thread takes at a time. For a switch's sum it depends on the type. */
   private enum Bite {

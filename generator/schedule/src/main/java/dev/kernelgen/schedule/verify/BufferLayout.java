@@ -5,7 +5,7 @@ import dev.kernelgen.schedule.Collective;
 import dev.kernelgen.schedule.Schedule;
 import dev.kernelgen.schedule.verify.Action.Space;
 
-/** Where a rank's input and output lie. In place, both are in the space of the larger. */
+/** Where a rank's input and output lie in memory. In place, the smaller is inside the larger. */
 record BufferLayout(Schedule schedule) {
   int ranks() {
     return schedule.ranks().size();

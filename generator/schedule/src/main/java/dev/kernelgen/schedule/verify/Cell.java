@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A part of a chunk, with the accesses that a later one could still race with. */
+/**
+ * The smallest piece of a buffer that the verifier tracks: its contents, and the accesses that a
+ * later one could still race with.
+ */
 final class Cell implements WaitTarget {
   final int rank;
   final Space space;

@@ -6,7 +6,7 @@ import dev.kernelgen.schedule.Place;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** How a program uses one counter: a semaphore, or one direction of a channel. */
+/** How often a plan raises and waits on one counter: a semaphore, or one direction of a channel. */
 final class CounterUse {
   /**
    * Names a counter from the side that waits on it.

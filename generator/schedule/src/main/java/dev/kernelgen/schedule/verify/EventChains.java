@@ -3,9 +3,8 @@ package dev.kernelgen.schedule.verify;
 import java.util.Arrays;
 
 /**
- * Numbers events. An event extends any chain whose last event it follows, even another block's, so
- * clocks are as wide as the plan is parallel: a ring has a chain or two a rank, however many
- * blocks.
+ * Assigns each simulated event its place in a vector clock. An event extends any chain whose last
+ * event it follows, even another block's, so clocks are only as wide as the plan is parallel.
  */
 final class EventChains {
   private long[] last = new long[64];

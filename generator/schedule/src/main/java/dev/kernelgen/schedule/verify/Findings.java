@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Collects findings. One slip can spoil every chunk, so only the first of each sort are worded. */
+/**
+ * Collects the verifier's faults and warnings. One mistake can spoil every chunk, so only the first
+ * few of each kind get a message.
+ */
 final class Findings {
   private static final int FAULTS_OF_A_KIND = 8;
 
@@ -41,6 +44,14 @@ final class Findings {
             seen == null
                 ? new Repeated(new Finding(Kind.WARNING, message.get(), List.of(places)), 0)
                 : new Repeated(seen.first(), seen.more() + 1));
+  }
+
+  /** Turns the warning on a topic, if there is one, into a fault. */
+  void promote(String topic, Kind kind) {
+    Repeated warning = warnings.remove(topic);
+    if (warning != null) {
+      fault(kind, warning.counted()::message, warning.first().places().toArray(Place[]::new));
+    }
   }
 
   boolean hasFaults() {

@@ -16,13 +16,14 @@ import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a program in one interleaving, tracking what happens before what. With no race and no {@link
- * AmbiguousOrderings}, every other interleaving does the same. All ranks end one launch before any
- * begins the next. That order tells them nothing, so what a fast rank could spoil shows as a race.
+ * Simulates a plan in one order of its blocks, tracking what happens before what. With no race and
+ * no {@link AmbiguousOrderings}, every other order does the same. All ranks end one launch before
+ * any begins the next. That order tells them nothing, so what a fast rank could spoil shows as a
+ * race.
  */
 final class Interleaving {
   final Findings findings = new Findings();
-  final AmbiguousOrderings doubts = new AmbiguousOrderings();
+  final AmbiguousOrderings ambiguities = new AmbiguousOrderings();
   final Barriers barriers;
   final Launches launches;
 
@@ -58,7 +59,7 @@ final class Interleaving {
     news = new PacketClockCache(budget);
     barriers = new Barriers(chains, findings);
     for (CounterUse use : program.counters()) {
-      counters.add(new Counter(counters.size(), use, assumed, doubts, budget));
+      counters.add(new Counter(counters.size(), use, assumed, ambiguities, budget));
     }
   }
 

@@ -6,7 +6,10 @@ import dev.kernelgen.schedule.internal.Trace;
 import java.util.Random;
 import org.jspecify.annotations.Nullable;
 
-/** Decides whether some launches of a program are right, in as many runs as that takes. */
+/**
+ * Simulates some launches of a plan at one message size, in as many interleavings as it takes to
+ * decide whether they are right.
+ */
 final class LaunchChecker {
   static final Trace UNTRACED = (place, causes) -> {};
 
@@ -49,13 +52,13 @@ final class LaunchChecker {
   Ruling rule(Program program, Trace trace) {
     Interleaving run = run(program, null, null, trace);
     PlanException undecided = null;
-    Place doubt = run.doubts.example();
-    if (doubt != null && !run.findings.hasFaults()) {
+    Place ambiguousAt = run.ambiguities.example();
+    if (ambiguousAt != null && !run.findings.hasFaults()) {
       Interleaving settled = settle(program, run);
       if (settled == null) {
         undecided =
             new PlanException(
-                doubt,
+                ambiguousAt,
                 "unordered threads share this channel or semaphore, and the plan relies on which comes first, which is not modelled; give each its own");
       } else {
         run = settled;
@@ -73,13 +76,13 @@ final class LaunchChecker {
   /** Returns a cautious run that proves the program, or else a real one that shows a fault. */
   private @Nullable Interleaving settle(Program program, Interleaving first) {
     AmbiguousOrderings assumed = new AmbiguousOrderings();
-    assumed.add(first.doubts);
+    assumed.add(first.ambiguities);
     for (int i = 0; i < CAUTIOUS_RUNS; i++) {
       Interleaving cautious = run(program, assumed, null, UNTRACED);
       if (cautious.findings.hasFaults()) {
         break;
       }
-      if (!assumed.add(cautious.doubts)) {
+      if (!assumed.add(cautious.ambiguities)) {
         return cautious;
       }
     }

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Every rank's buffers in one run. It tracks what they hold, and reports unordered accesses. */
+/** Simulates every rank's buffers. It tracks what they hold, and reports accesses that race. */
 final class Memory {
   private static final int PAGE = 64;
 

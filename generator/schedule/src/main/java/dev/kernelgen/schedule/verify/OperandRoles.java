@@ -13,8 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the executor takes each operand of a move to be. It goes by position, whatever the plan
- * says.
+ * Which operands of a data operation MSCCL++'s executor takes to be local, remote or packets. It
+ * goes by their position, whatever the plan says.
  *
  * @param paired whether source i goes to target i, rather than the sum of all to every target
  */

@@ -1,8 +1,8 @@
 package dev.kernelgen.schedule.verify;
 
 /**
- * Adds what a packet tells to its reader's past. Most packets of one move tell the same, and most
- * of their readers knew the same before, so the latest answers are kept and shared.
+ * Merges the clock that a packet carries into its reader's, and caches the latest results, since
+ * most packets of one move carry the same clock.
  */
 final class PacketClockCache {
   private static final int SLOTS = 4096;

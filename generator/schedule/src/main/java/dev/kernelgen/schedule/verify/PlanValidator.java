@@ -15,7 +15,7 @@ import dev.kernelgen.schedule.verify.OperandRoles.Role;
 import java.util.BitSet;
 import java.util.List;
 
-/** Refuses a plan that is malformed, or whose meaning the later stages would get wrong. */
+/** Refuses a plan that is malformed, or that uses something which the verifier doesn't model. */
 final class PlanValidator {
   private static final int MAX_CHUNKS = 1 << 20;
   private static final int VECTOR_BYTES = 16;

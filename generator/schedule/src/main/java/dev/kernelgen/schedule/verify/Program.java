@@ -2,7 +2,10 @@ package dev.kernelgen.schedule.verify;
 
 import java.util.List;
 
-/** A plan at one message size: the actions of each block, with pipelines unrolled. */
+/**
+ * A plan as the verifier simulates it at one message size: the actions of each block, with
+ * pipelines unrolled.
+ */
 record Program(
     BufferLayout layout,
     CellGrid grid,

@@ -4,9 +4,13 @@ import dev.kernelgen.schedule.Buffer;
 import dev.kernelgen.schedule.Place;
 import dev.kernelgen.schedule.Schedule;
 import dev.kernelgen.schedule.verify.Finding.Kind;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Judges what a launch leaves behind. */
+/**
+ * Checks the end of a launch: the right result in every output, and no access or signal left
+ * pending.
+ */
 record ResultChecker(Program program, Memory memory, Launches launches, Findings findings) {
   void check() {
     BufferLayout layout = program.layout();
@@ -22,6 +26,13 @@ record ResultChecker(Program program, Memory memory, Launches launches, Findings
       memory.touched().forEach(this::leftovers);
       program.counters().forEach(this::balance);
     }
+  }
+
+  /** Where nothing is known of the caller, a plan that can spoil the caller's memory is wrong. */
+  static void promoteLostData(Findings findings) {
+    findings.promote("clobbered", Kind.WRONG_RESULT);
+    List.of("late write", "late read", "unflushed")
+        .forEach(topic -> findings.promote(topic, Kind.RACE));
   }
 
   /** Null if the collective is unknown. */

@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalDouble;
 
-/** Adds up the bytes that enter and leave each site, which is a rank or a node. */
+/** Counts the bytes that a plan sends into and out of each rank or node, to find the busiest. */
 final class Traffic {
   private final int ranksPerSite;
   private final long[] sent;

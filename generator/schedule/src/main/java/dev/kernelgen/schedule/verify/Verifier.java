@@ -91,6 +91,7 @@ public final class Verifier {
         found.include(ruling.findings(), inLaunch(ruling));
         if (conditions.endless() && ruling.proved()) {
           findExhaustedSemaphores(program, found);
+          ResultChecker.promoteLostData(found);
         }
         counts = i == 0 ? count(program, ruling, sizes.messageBytes(all.get(0))) : counts;
       }

@@ -1,4 +1,7 @@
 package dev.kernelgen.schedule.verify;
 
-/** What a block can be stuck on. Each is equal only to itself. */
+/**
+ * Something that a simulated thread block can wait for: a signal, a barrier or a packet. Each is
+ * equal only to itself.
+ */
 sealed interface WaitTarget permits Counter, Cell, Barriers.Gate {}

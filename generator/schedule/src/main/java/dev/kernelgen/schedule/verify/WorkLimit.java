@@ -2,7 +2,10 @@ package dev.kernelgen.schedule.verify;
 
 import dev.kernelgen.schedule.PlanException;
 
-/** Bounds the work on one plan. It counts work and not time, so a verdict is the same anywhere. */
+/**
+ * Stops the verifier when a plan takes too much work. It counts steps and not time, so a verdict is
+ * the same on any machine.
+ */
 final class WorkLimit {
   /** The unit is one entry of a clock; this is about a minute for each launch that is run. */
   private static final long PER_LAUNCH = 20_000_000_000L;

@@ -8,6 +8,8 @@ import static dev.kernelgen.schedule.Chunks.scratch;
 import static dev.kernelgen.schedule.Samples.gather;
 
 import dev.kernelgen.schedule.BlockBuilder;
+import dev.kernelgen.schedule.Chunks;
+import dev.kernelgen.schedule.Collective;
 import dev.kernelgen.schedule.Op;
 import dev.kernelgen.schedule.OpKind;
 import dev.kernelgen.schedule.Plan;
@@ -95,6 +97,24 @@ class LaunchesTest {
     assertThat(faults(gather(PORT, LaunchesTest::exchange), false, 2))
         .contains("when the next input is stored there");
     assertThat(faults(gather(PORT, s -> exchange(s).flush(s.link())), false, 3)).isEqualTo("[]");
+  }
+
+  @Test
+  void overwritingTheCallersInputIsAFaultUnlessTheLaunchesAreNamed() {
+    Schedule clobbering =
+        Samples.pair(
+            Collective.ALL_GATHER,
+            1,
+            false,
+            MEMORY,
+            s -> {
+              s.block(0).copy(Chunks.input(s.me(), 0), output(s.me(), s.me()));
+              exchange(s).sync().copy(output(s.me(), s.peer()), Chunks.input(s.me(), 0));
+            });
+    assertThat(verdict(clobbering, false, 1, true).faults().toString())
+        .contains("the caller loses its input");
+    assertThat(verdict(clobbering, false, 1, false).warnings().toString())
+        .contains("the caller loses its input");
   }
 
   /** The write has no reader, so only the end of its kernel shows that it has landed. */

@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Lays a catalog's YAML over that of the catalog it extends. */
+/** Merges a catalog's YAML into that of the catalog it extends. */
 final class CatalogMerge {
   private static final String REMOVE = "remove";
 

@@ -8,12 +8,15 @@ import dev.kernelgen.internal.catalog.Catalog;
 import dev.kernelgen.internal.catalog.Settings;
 import dev.kernelgen.internal.engine.Engine;
 import dev.kernelgen.internal.kernel.Inventory;
+import dev.kernelgen.internal.layout.Arrangement;
 import dev.kernelgen.internal.nccl.release.Checkout;
 import dev.kernelgen.internal.nccl.release.NcclSource;
 import dev.kernelgen.internal.nccl.release.Steering;
 import dev.kernelgen.internal.options.Arguments;
 import dev.kernelgen.internal.options.Option;
 import dev.kernelgen.internal.options.ParsedOptions;
+import dev.kernelgen.internal.render.Rendered;
+import dev.kernelgen.internal.render.Renderer;
 import dev.kernelgen.internal.select.Missing;
 import dev.kernelgen.internal.text.Diagnostics;
 import dev.kernelgen.internal.text.Fail;
@@ -26,6 +29,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -60,7 +64,11 @@ public final class Attach {
     ParsedOptions options = again ? given : withDefaults(checkout, given, diagnostics);
     List<Inventory> inventories = source.readBoth(options);
     LibrarySources library =
-        LibrarySources.of(source.request(inventories, options, diagnostics), options, diagnostics);
+        LibrarySources.of(
+            source.request(inventories, options, diagnostics),
+            options,
+            part -> render(part, given),
+            diagnostics);
     Path root = attachment.root();
     List<Settings.Build> builds =
         options.arguments().has(Option.BUILD)
@@ -119,6 +127,13 @@ public final class Attach {
           "pass --missing stop to accept that");
     }
     return options;
+  }
+
+  /** Attach keeps two files. The rest are rendered only to check a user's catalog or variables. */
+  private static Rendered render(Arrangement part, ParsedOptions given) {
+    return part.catalog().origin().files().isEmpty() && given.variables().isEmpty()
+        ? Renderer.renderOnly(part, Set.of(Steering.HEADER, Steering.HOST_FILES))
+        : Renderer.render(part);
   }
 
   private static void requireStorable(Path selection) {

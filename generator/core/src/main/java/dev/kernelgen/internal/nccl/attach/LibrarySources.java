@@ -7,8 +7,10 @@ import dev.kernelgen.internal.engine.Engine;
 import dev.kernelgen.internal.engine.Output;
 import dev.kernelgen.internal.engine.Request;
 import dev.kernelgen.internal.kernel.Row;
+import dev.kernelgen.internal.layout.Arrangement;
 import dev.kernelgen.internal.nccl.release.Checkout;
 import dev.kernelgen.internal.options.ParsedOptions;
+import dev.kernelgen.internal.render.Rendered;
 import dev.kernelgen.internal.select.Outcome;
 import dev.kernelgen.internal.select.Outcomes;
 import dev.kernelgen.internal.text.Diagnostics;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -32,10 +35,16 @@ record LibrarySources(ParsedOptions options, List<Output> parts) {
   private static final String STOPPING =
       " empty on some GPUs; there this build makes them stop with a message";
 
-  static LibrarySources of(Request request, ParsedOptions options, Diagnostics diagnostics) {
+  static LibrarySources of(
+      Request request,
+      ParsedOptions options,
+      Function<Arrangement, Rendered> render,
+      Diagnostics diagnostics) {
     return new LibrarySources(
         options,
-        Engine.arrange(request, diagnostics).stream().map(one -> Output.of(request, one)).toList());
+        Engine.arrange(request, diagnostics).stream()
+            .map(one -> Output.of(request, one, render.apply(one)))
+            .toList());
   }
 
   /** The device catalog's files, by name. */

@@ -10,7 +10,8 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * A file outside {@code .kernelgen} that Make or CMake reads unasked, and that leads it there.
+ * A file that attach adds outside {@code .kernelgen}, such as {@code GNUmakefile}. Make or CMake
+ * reads it by itself, and it includes kernelgen's build rules.
  *
  * @param resource the name of its text among the overlays in the jar
  */

@@ -13,6 +13,7 @@ import dev.kernelgen.internal.nccl.release.NcclSource;
 import dev.kernelgen.internal.options.Arguments;
 import dev.kernelgen.internal.options.Option;
 import dev.kernelgen.internal.options.ParsedOptions;
+import dev.kernelgen.internal.render.Renderer;
 import dev.kernelgen.internal.sync.OutputDirectory;
 import dev.kernelgen.internal.text.Diagnostics;
 import dev.kernelgen.internal.text.Io;
@@ -58,7 +59,7 @@ public final class Refresh {
     ScriptRules.requireNoOtherStep(attachment.root(), options.settings().build());
     NcclSource source = NcclSource.of(Checkout.readAndRun(attachment.root()));
     Request request = source.request(source.readBoth(options), options, diagnostics);
-    LibrarySources library = LibrarySources.of(request, options, diagnostics);
+    LibrarySources library = LibrarySources.of(request, options, Renderer::render, diagnostics);
     attachment.requireCurrentSteering(library);
     library.faults().forEach(fault -> diagnostics.warn(fault, ""));
     library.departures().forEach(diagnostics::note);

@@ -13,8 +13,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The rules in which a checkout's builds run its two scripts. An attached build never runs them, so
- * a step that a fork has added to one would be skipped.
+ * Checks the Make and CMake rules that run a checkout's generator scripts. An attached build
+ * replaces those rules, so it refuses a fork that has added a step to one.
  */
 final class ScriptRules {
   private static final Pattern MAKE_RULE =

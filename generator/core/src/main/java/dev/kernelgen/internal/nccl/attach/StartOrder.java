@@ -10,9 +10,10 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * How Make should compile the packed units of both catalogs. Each is named by its object's path.
+ * The order in which Make starts the packed units of both catalogs, each named by its object's
+ * path.
  *
- * @param objects in the order to start them in, which is the dearest first
+ * @param objects in the order to start them in, which is slowest first
  * @param threaded those whose architectures are compiled two at a time
  */
 record StartOrder(List<String> objects, List<String> threaded) {

@@ -27,7 +27,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What the host code of an NCCL library says of its own build.
+ * The release, toolkit and selection of a built NCCL library, read from the strings in its host
+ * code.
  *
  * @param catalogRelease the release itself, or the nearest one that has a catalog
  * @param recorded the selection that kernelgen wrote into it, if kernelgen built it

@@ -8,8 +8,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * The names that a skeleton declares. A name is recognised by the token after it, so no type needs
- * to be known. Where that errs, it finds a name too many.
+ * Finds the names that a C++ file declares at namespace scope. A name is recognised by the token
+ * after it, so no type needs to be known. Where that errs, it finds a name too many.
  *
  * @param unmergeableReason a statement that changes the meaning of names that it doesn't declare
  */
@@ -28,7 +28,7 @@ record Declarations(List<Declaration> all, Optional<String> unmergeableReason) {
 
   static Declarations of(List<String> skeleton) {
     List<Declaration> all = new ArrayList<>();
-    List<String> oddities = new ArrayList<>();
+    List<String> unmergeableReasons = new ArrayList<>();
     List<String> statement = new ArrayList<>();
     int anonymous = 0;
     for (int i = 0; i < skeleton.size(); i++) {
@@ -41,13 +41,13 @@ record Declarations(List<Declaration> all, Optional<String> unmergeableReason) {
       } else if (!token.isEmpty()) {
         statement.add(token);
         if (token.equals(";") || (BODIES.contains(token) && isFunction(statement))) {
-          unmergeableReason(statement, all).ifPresent(oddities::add);
+          unmergeableReason(statement, all).ifPresent(unmergeableReasons::add);
           all.addAll(declaredBy(joinTemplateArguments(statement), anonymous > 0));
           statement.clear();
         }
       }
     }
-    return new Declarations(List.copyOf(all), oddities.stream().findFirst());
+    return new Declarations(List.copyOf(all), unmergeableReasons.stream().findFirst());
   }
 
   private static boolean isFunction(List<String> statement) {

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What the text of one source or header says, before any other file is read.
+ * The includes, macros and declarations of one C++ file, read without following its includes.
  *
  * @param tokens how many it has, as a measure of the time that it takes to compile
  * @param touched the macros that it defines or undefines
@@ -24,7 +24,7 @@ import java.util.Set;
  * @param changed the names that it may write to: all but those that it only compares with
  * @param skeleton its tokens at namespace scope
  * @param guarded whether including it a second time does nothing
- * @param unmergeableReason something in it whose reach can't be bounded
+ * @param unmergeableReason why it can't share a unit with any later source, if it can't
  */
 record FileOutline(
     int tokens,
@@ -82,7 +82,7 @@ record FileOutline(
     private final Set<String> changed = new HashSet<>();
     private final NamespaceScope skeleton = new NamespaceScope();
     private final Deque<NamespaceScope.Depth> conditions = new ArrayDeque<>();
-    private final List<String> oddities = new ArrayList<>();
+    private final List<String> unmergeableReasons = new ArrayList<>();
     private int guards;
     private int pushed;
     private boolean once;
@@ -106,15 +106,15 @@ record FileOutline(
         }
       }
       if (!skeleton.isBalanced()) {
-        oddities.add("has braces that don't pair up");
+        unmergeableReasons.add("has braces that don't pair up");
       }
       if (pushed != 0) {
-        oddities.add("leaves a #pragma pushed");
+        unmergeableReasons.add("leaves a #pragma pushed");
       }
       UNBOUNDED.stream()
           .filter(used::contains)
           .sorted()
-          .forEach(name -> oddities.add("uses " + name));
+          .forEach(name -> unmergeableReasons.add("uses " + name));
       early.removeIf(name -> used.contains(name) && !isReserved(name));
       findSettings();
       tested.remove("defined");
@@ -133,7 +133,7 @@ record FileOutline(
           changed,
           skeleton.tokens(),
           once || guards > 0,
-          oddities.stream().findFirst());
+          unmergeableReasons.stream().findFirst());
     }
 
     private void findSettings() {
@@ -189,7 +189,7 @@ record FileOutline(
           if (rest.contains("push") || rest.contains("pop")) {
             pushed += rest.contains("push") ? 1 : -1;
           } else if (rest.stream().limit(2).noneMatch(HARMLESS_PRAGMAS::contains)) {
-            oddities.add("has '#pragma " + String.join(" ", rest) + "'");
+            unmergeableReasons.add("has '#pragma " + String.join(" ", rest) + "'");
           }
         }
         default -> {}
@@ -207,7 +207,7 @@ record FileOutline(
         String name = spelling.substring(1, spelling.length() - 1);
         includes.add(new Include(name, spelling.startsWith("\""), conditions.size() > guards));
       } else {
-        oddities.add("includes a file that a macro names");
+        unmergeableReasons.add("includes a file that a macro names");
       }
     }
 

@@ -8,7 +8,7 @@ import java.util.Set;
  * A source or a header, with its includes followed. Sets of files hold their places in the tree.
  *
  * @param includeClosure itself and the headers that it may include, directly or not
- * @param sureReach the same, without the headers that its own {@code #if} lines may skip
+ * @param sureIncludes the same, without the headers that its own {@code #if} lines may skip
  * @param foreignHeaders the headers from outside the checkout that it includes directly
  */
 record HostFile(
@@ -17,5 +17,5 @@ record HostFile(
     FileOutline outline,
     Declarations declarations,
     BitSet includeClosure,
-    BitSet sureReach,
+    BitSet sureIncludes,
     Set<String> foreignHeaders) {}

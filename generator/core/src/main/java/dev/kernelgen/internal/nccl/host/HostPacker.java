@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** Deals sources into units of even size, keeping apart those that clash. */
+/** Groups host sources into units of even size, keeping apart those that conflict. */
 final class HostPacker {
   /**
    * About this many tokens of source go into a unit. They take three times as long to compile as

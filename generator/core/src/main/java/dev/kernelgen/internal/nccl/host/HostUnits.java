@@ -15,7 +15,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 
 /**
- * The units that stand in for a checkout's host sources.
+ * Merges NCCL's host sources into a few files, each of which includes several of them.
  *
  * @param files each unit; {@code merged}, which lists their members; and {@code alone}, which says
  *     why each other source is in none

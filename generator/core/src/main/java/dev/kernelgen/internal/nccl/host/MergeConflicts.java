@@ -11,7 +11,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
-/** The ways in which sharing a unit could change the meaning of a source. */
+/**
+ * Finds why two host sources can't be compiled as one file, such as a macro or name that would leak
+ * from one into the other.
+ */
 final class MergeConflicts {
   private record Placed(int file, Declaration declaration) {}
 
@@ -86,20 +89,18 @@ final class MergeConflicts {
                     "each needs its own static variables from " + file.path().getFileName())
                 : Optional.empty();
       } else if (index == earlier.index()) {
-        clash = nameReaches(file, later);
+        clash = visibleName(file, later);
       } else {
         clash =
             judged.computeIfAbsent(
                 List.of(index, later.index()),
                 key ->
-                    macroReaches(file, later)
-                        .or(() -> nameReaches(file, later))
+                    visibleMacro(file, later)
+                        .or(() -> visibleName(file, later))
                         .or(
                             () ->
                                 unmergeableReason(file)
-                                    .map(
-                                        unmergeableReason ->
-                                            file.path().getFileName() + " " + unmergeableReason)));
+                                    .map(reason -> file.path().getFileName() + " " + reason)));
       }
       if (clash.isPresent()) {
         return clash;
@@ -107,7 +108,7 @@ final class MergeConflicts {
     }
     return configures(earlier, later)
         .or(() -> configures(later, earlier))
-        .or(() -> systemMacroReaches(earlier, later))
+        .or(() -> visibleSystemMacro(earlier, later))
         .or(() -> configuresSystem(earlier, later))
         .or(() -> configuresSystem(later, earlier));
   }
@@ -137,7 +138,9 @@ final class MergeConflicts {
   /** The guarded headers that both sources include, and all that these include in turn. */
   private BitSet readOnce(HostFile earlier, HostFile later) {
     BitSet shared = new BitSet();
-    for (int i = later.sureReach().nextSetBit(0); i >= 0; i = later.sureReach().nextSetBit(i + 1)) {
+    for (int i = later.sureIncludes().nextSetBit(0);
+        i >= 0;
+        i = later.sureIncludes().nextSetBit(i + 1)) {
       if (earlier.includeClosure().get(i) && files.get(i).outline().guarded()) {
         shared.or(files.get(i).includeClosure());
       }
@@ -146,14 +149,14 @@ final class MergeConflicts {
   }
 
   /** A source's own macros are restored after it, but those of its headers have to stay. */
-  private Optional<String> macroReaches(HostFile header, HostFile later) {
+  private Optional<String> visibleMacro(HostFile header, HostFile later) {
     return header.outline().touched().stream()
         .filter(name -> mentioning(name).intersects(later.includeClosure()))
         .findFirst()
-        .map(name -> "the macro " + name + " would reach it");
+        .map(name -> visibleIn(later, "macro " + name, header));
   }
 
-  private Optional<String> nameReaches(HostFile file, HostFile later) {
+  private Optional<String> visibleName(HostFile file, HostFile later) {
     for (Declaration theirs : file.declarations().all()) {
       List<Declaration> ours = visible(theirs.name(), later.includeClosure());
       // A function also joins the overloads that only a system header declares.
@@ -163,11 +166,18 @@ final class MergeConflicts {
                   && having(calls, theirs.name(), FileOutline::called)
                       .intersects(later.includeClosure()));
       if (noticed && ours.stream().noneMatch(one -> isSame(one, theirs, file, later))) {
-        return Optional.of(
-            "the name " + theirs.name() + " of " + file.path().getFileName() + " would reach it");
+        return Optional.of(visibleIn(later, "name " + theirs.name(), file));
       }
     }
     return Optional.empty();
+  }
+
+  private static String visibleIn(HostFile later, String what, HostFile from) {
+    return what
+        + " from "
+        + from.path().getFileName()
+        + " would be visible in "
+        + later.path().getFileName();
   }
 
   private boolean isSame(Declaration ours, Declaration theirs, HostFile from, HostFile later) {
@@ -202,7 +212,7 @@ final class MergeConflicts {
   }
 
   /** System headers are not read, so any of them may define a macro that only this source tests. */
-  private Optional<String> systemMacroReaches(HostFile earlier, HostFile later) {
+  private Optional<String> visibleSystemMacro(HostFile earlier, HostFile later) {
     return later.outline().tested().stream()
         .filter(name -> !later.outline().touched().contains(name) && readers(name, later).isEmpty())
         .findFirst()

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Counts what the logs show, in memory that doesn't grow with their size. */
+/** Counts the calls in NCCL's debug logs by kind, in memory that doesn't grow with their size. */
 final class CallCounts implements LogScanner.Listener {
   /** Stands for every type that stock NCCL doesn't have. */
   static final int UNKNOWN_TYPE = TYPES.size();

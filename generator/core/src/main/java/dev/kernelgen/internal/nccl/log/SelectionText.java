@@ -24,7 +24,10 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Writes a selection file. Wherever the logs leave a doubt, it keeps more and says why. */
+/**
+ * Writes the selection file for a workload. Where the logs are ambiguous, it keeps more and says
+ * why.
+ */
 final class SelectionText {
   private static final String MISSED = "reported as missing from the build";
 

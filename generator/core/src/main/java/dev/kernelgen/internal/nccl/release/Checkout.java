@@ -27,7 +27,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * An NCCL source tree.
+ * An NCCL source tree. Its two generator scripts tell which release it is, or that it is a fork.
  *
  * @param version what its version.mk says
  * @param fingerprints of its scripts, by the catalog that stands in for each

@@ -11,7 +11,10 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Matches a pattern as NCCL's script does: from the start, in any case, with * for one word. */
+/**
+ * Matches an {@code ONLY_FUNCS} pattern as NCCL's script does: from the start, in any case, with *
+ * for one word.
+ */
 final class FuncPattern {
   private static final int MAX_LENGTH = 65_536;
   private static final int MAX_GROUP_DEPTH = 100;

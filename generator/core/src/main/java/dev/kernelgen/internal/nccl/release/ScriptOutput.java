@@ -21,7 +21,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * What one of a checkout's generator scripts writes, under each build system.
+ * The digests of the files that one of a checkout's {@code generate.py} scripts writes, under each
+ * build system. They show whether a catalog matches a fork's script.
  *
  * @param digests the SHA-256 of each file, by its name; empty if the script didn't run
  * @param problem why it didn't

@@ -9,9 +9,13 @@ import dev.kernelgen.internal.text.Io;
 import dev.kernelgen.internal.text.Words;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Pattern;
+import java.util.Set;
 
 /**
  * Decides whether a checkout's host code can be steered, which means kept away from the kernels
@@ -46,34 +50,39 @@ public final class Steering {
     if (options.settings().os() == Settings.Os.WINDOWS) {
       return Optional.of("the host code can't be steered on Windows");
     }
-    List<String> absent =
-        root.stream()
-            .flatMap(
-                checkout ->
-                    Words.split(device.vars().getOrDefault("hooks", ""), "\\s").stream()
-                        .flatMap(hook -> lack(checkout, hook).stream()))
-            .distinct()
-            .toList();
+    Set<String> absent = new LinkedHashSet<>();
+    Map<Path, Set<String>> calls = new HashMap<>();
+    for (String hook :
+        Words.split(root.isEmpty() ? "" : device.vars().getOrDefault("hooks", ""), "\\s")) {
+      String[] parts = hook.split(":", 2);
+      if (parts.length < 2) {
+        throw Fail.because(
+            "'" + hook + "' in the variable 'hooks' is not FILE:FUNCTION",
+            "write it like enqueue.cc:ArgsCheck");
+      }
+      Path file = root.orElseThrow().resolve("src").resolve(parts[0]);
+      if (!Files.isRegularFile(file)) {
+        absent.add("it has no src/" + parts[0]);
+      } else if (!calls.computeIfAbsent(file, Steering::namesCalledIn).contains(parts[1])) {
+        absent.add("src/" + parts[0] + " never calls " + parts[1]);
+      }
+    }
     return absent.isEmpty()
         ? Optional.empty()
         : Optional.of("this checkout's host code can't be steered: " + String.join(", ", absent));
   }
 
-  /** What the checkout lacks of a hook, which is written {@code FILE:FUNCTION}. */
-  private static Optional<String> lack(Path root, String hook) {
-    String[] parts = hook.split(":", 2);
-    if (parts.length < 2) {
-      throw Fail.because(
-          "'" + hook + "' in the variable 'hooks' is not FILE:FUNCTION",
-          "write it like enqueue.cc:ArgsCheck");
+  private static Set<String> namesCalledIn(Path file) {
+    Set<String> names = new HashSet<>();
+    String previous = "";
+    for (List<String> line : CppLexer.byLine(Io.read(file))) {
+      for (String token : line) {
+        if (token.equals("(")) {
+          names.add(previous);
+        }
+        previous = token;
+      }
     }
-    Path file = root.resolve("src").resolve(parts[0]);
-    if (!Files.isRegularFile(file)) {
-      return Optional.of("it has no src/" + parts[0]);
-    }
-    String code = CppLexer.code(Io.read(file));
-    return Pattern.compile("\\b" + Pattern.quote(parts[1]) + "\\s*\\(").matcher(code).find()
-        ? Optional.empty()
-        : Optional.of("src/" + parts[0] + " never calls " + parts[1]);
+    return names;
   }
 }

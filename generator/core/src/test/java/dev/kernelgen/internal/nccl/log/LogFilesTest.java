@@ -122,7 +122,7 @@ class LogFilesTest {
     Path plain = log("a.log", plain(GATHER));
     Path packed = log("b.log", HexFormat.of().parseHex(magic));
     assertThat(Fixtures.refusal(() -> select(plain, packed))).contains(command);
-    assertThat(select(directory).messages().toString()).containsMatch("warning: .*" + command);
+    assertThat(Fixtures.warnings(select(directory)).toString()).containsMatch(command);
   }
 
   @Test

@@ -9,9 +9,9 @@ import dev.kernelgen.schedule.ScheduleBuilder.Link;
 import java.util.function.Consumer;
 
 /**
- * Lays a ring's steps out over thread blocks. A step depends only on the step before it on the
- * previous rank, so a long ring is cut into blocks that need no barrier between them: each block
- * has one channel for its own steps, and another on which its first step is handed over.
+ * Builds the ring schedules. A step depends only on the step before it on the previous rank, so a
+ * long ring is cut into thread blocks that need no barrier between them: each block has one channel
+ * for its own steps, and another on which its first step is handed over.
  */
 final class Ring {
   /** The executor's 64, less room for a handshake or one longer step. */

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Gives each operation that ran a column: the first one after all that it waited for. */
+/** Places a plan's operations in the columns of its picture, each after all that it waited for. */
 final class Timeline implements Trace {
   /** A signal, a release or a packet, from its sender to the operation that waited for it. */
   record Arrow(Place from, Place to) {}

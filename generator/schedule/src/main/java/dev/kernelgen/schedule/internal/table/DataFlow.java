@@ -26,9 +26,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param values each chunk of data that ever exists; a value refers to earlier ones by their index
  * @param outputs for each rank, the value that each of its output chunks ends with
- * @param doubt the first operation that may do other than the replay assumed, if there is one
+ * @param ambiguousAt the first operation that may do other than the replay assumed, if there is one
  */
-record DataFlow(List<Value> values, List<List<Integer>> outputs, @Nullable Place doubt) {
+record DataFlow(List<Value> values, List<List<Integer>> outputs, @Nullable Place ambiguousAt) {
   private static final int MAX_VALUES = 1_000_000;
 
   /** One chunk of data on one rank. It never changes. */
@@ -62,7 +62,7 @@ record DataFlow(List<Value> values, List<List<Integer>> outputs, @Nullable Place
     order.forEach(replay::run);
     List<List<Integer>> outputs =
         IntStream.range(0, schedule.ranks().size()).mapToObj(replay::outputs).toList();
-    return new DataFlow(List.copyOf(replay.values), outputs, replay.doubt);
+    return new DataFlow(List.copyOf(replay.values), outputs, replay.ambiguousAt);
   }
 
   /** A chunk of memory. Packets are numbered apart from the plain chunks of the scratch. */
@@ -72,7 +72,7 @@ record DataFlow(List<Value> values, List<List<Integer>> outputs, @Nullable Place
     private final Schedule schedule;
     private final List<Value> values = new ArrayList<>();
     private final Map<Cell, Integer> memory = new HashMap<>();
-    private @Nullable Place doubt;
+    private @Nullable Place ambiguousAt;
 
     Replay(Schedule schedule) {
       this.schedule = schedule;
@@ -89,8 +89,8 @@ record DataFlow(List<Value> values, List<List<Integer>> outputs, @Nullable Place
       if (op instanceof Op.Pipeline pipeline && place.inner() >= 0) {
         op = pipeline.body().get(place.inner());
       }
-      if (doubt == null && op instanceof Op.Move move && isDoubtful(move, place)) {
-        doubt = place;
+      if (ambiguousAt == null && op instanceof Op.Move move && isAmbiguous(move, place)) {
+        ambiguousAt = place;
       }
       switch (op.kind()) {
         case NOP, BARRIER, PIPELINE, ACQUIRE, RELEASE -> {}
@@ -127,7 +127,7 @@ record DataFlow(List<Value> values, List<List<Integer>> outputs, @Nullable Place
      * The replay takes a move at its word, and a chunk as a whole. MSCCL++'s executor cuts some
      * moves into parts, and in a few cases it takes other chunks than they name.
      */
-    private boolean isDoubtful(Op.Move move, Place place) {
+    private boolean isAmbiguous(Op.Move move, Place place) {
       Chunks first = move.from().get(0);
       Buffer smaller =
           schedule.inputChunks() < schedule.outputChunks() ? Buffer.INPUT : Buffer.OUTPUT;

@@ -99,7 +99,7 @@ public final class StepTables {
     }
     if (!verifies(table, false, false)) {
       throw refusal(
-          Optional.ofNullable(flow.doubt()),
+          Optional.ofNullable(flow.ambiguousAt()),
           "the plan is right only through the way in which MSCCL++'s executor splits or addresses such operations, which a step table can't follow; mend what 'plan verify' warns of, and move whole chunks");
     }
     return table;
