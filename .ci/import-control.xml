@@ -40,10 +40,10 @@
         <allow pkg="dev\.kernelgen\.internal\.(binary|catalog|kernel|select|audit)" regex="true"/>
       </subpackage>
       <subpackage name="log">
-        <allow pkg="dev\.kernelgen\.internal\.(catalog|kernel|select)" regex="true"/>
+        <allow pkg="dev\.kernelgen\.internal\.(nccl\.log|catalog|kernel|select)" regex="true"/>
       </subpackage>
       <subpackage name="host">
-        <allow pkg="dev\.kernelgen\.internal\.(render)" regex="true"/>
+        <allow pkg="dev\.kernelgen\.internal\.(nccl\.host|render)" regex="true"/>
       </subpackage>
     </subpackage>
 
