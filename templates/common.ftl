@@ -63,9 +63,14 @@
   <#return kernels?filter(k -> k._guards?has_content)?has_content>
 </#function>
 
-<#-- The oldest GPU on which the host picks any of these kernels; a number above all GPUs if there is none. -->
-<#function firstGpu kernels>
-  <#return kernels?map(k -> k._firstGpu)?min!9999>
+<#-- A C++ condition on `gpu`, which holds where the host may pick one of these kernels and find no body. -->
+<#function missingOnGpu kernels>
+  <#local tests = kernels?map(k -> {"test": k._missingOn?map(gpuTest)?join(" || ")})?filter(k -> k.test?has_content)>
+  <#return groups(tests, "test")?map(same -> same[0].test)?join(" || ", "false")>
+</#function>
+
+<#function gpuTest range>
+  <#return (range.last??)?then("(gpu >= ${range.first} && gpu <= ${range.last!})", "gpu >= ${range.first}")>
 </#function>
 
 <#-- A row of one of NCCL's tables of CUDA versions. -->

@@ -23,12 +23,14 @@ namespace kernelgen {
 
 // These come with the generated tables. The arrays are indexed by ncclDevFuncId.
 extern const char* const description[];
-extern const bool nvlsIsBuilt;
-extern const bool callIsServed[];
 extern const bool callIsShared[];
 extern std::atomic<bool> functionWasLogged[];
-extern const int firstGpuThatMissesACall, firstGpuThatMissesASymmetricKernel;
-const char* missingSymmetricKernel(int id, int red, int type);
+// The answers depend on the GPU, since one that the build was not made for may run older PTX.
+bool callIsServed(int function, int gpu);
+bool hasEveryFunction(int gpu);
+bool hasEverySymmetricKernel(int gpu);
+bool hasNvls(int gpu);
+const char* missingSymmetricKernel(int id, int red, int type, int gpu);
 
 // Each hook in steer.h instantiates this function, and the tables call every instance. So a library
 // whose host code was compiled without steer.h, or never reaches a hook, fails to link.
@@ -60,10 +62,10 @@ struct Call {
   // The tables say the same of every function of a call, so any one will do. It is -1 where NCCL has none.
   int function() const { return ncclDevFuncId(coll, devOp, type, NCCL_ALGO_RING, NCCL_PROTO_LL); }
 
-  bool isServed() const {
+  bool isServed(int gpu) const {
     // Grouped Broadcasts run as AllGatherV.
-    if (coll == ncclFuncBroadcast && !Call{ncclFuncAllGatherV, op, devOp, type}.isServed()) return false;
-    return coll == ncclNumFuncs || function() < 0 || callIsServed[function()];
+    if (coll == ncclFuncBroadcast && !Call{ncclFuncAllGatherV, op, devOp, type}.isServed(gpu)) return false;
+    return coll == ncclNumFuncs || function() < 0 || callIsServed(function(), gpu);
   }
 
   std::string selector() const {
@@ -118,9 +120,15 @@ inline Call callOf(const ncclInfo* info) {
 // Says why, if a call that needs a kernel has none.
 inline bool hasKernel(const ncclInfo* info) {
   Call call = callOf(info);
-  if (call.isServed()) return true;
-  WARN("kernelgen: '%s' is not in this build; add it to the selection (--only or --only-file) and rebuild",
-       call.selector().c_str());
+  if (call.isServed(info->comm->compCap)) return true;
+  // No function lacks its body on a GPU of number 0, so there only the selection refuses a call.
+  if (call.isServed(0)) {
+    WARN("kernelgen: '%s' was not compiled for this GPU; add %d to --arch and rebuild",
+         call.selector().c_str(), info->comm->compCap);
+  } else {
+    WARN("kernelgen: '%s' is not in this build; add it to the selection (--only or --only-file) and rebuild",
+         call.selector().c_str());
+  }
   forgetPendingConnections();
   return false;
 }
@@ -137,7 +145,7 @@ inline bool mayUseCopyEngines(const ncclInfo* info) {
 // Whether a call with valid arguments may go on.
 inline bool admits(const ncclInfo* info) {
   Call call = callOf(info);
-  if (!call.isServed()) return mayUseCopyEngines(info) || hasKernel(info);
+  if (!call.isServed(info->comm->compCap)) return mayUseCopyEngines(info) || hasKernel(info);
   // Once a group has failed, nothing in it will run, so it must not ask for more connections.
   if (call.coll == ncclFuncSendRecv) return ncclGroupError != ncclInvalidUsage;
   const size_t large = 1 << 20;
@@ -151,9 +159,9 @@ inline bool admits(const ncclInfo* info) {
 
 const int symmetricIds = ncclSymkKernelId_Count;
 
-inline bool lacksSymmetricKernel(int id, int devOp, ncclDataType_t type) {
+inline bool lacksSymmetricKernel(const ncclComm* comm, int id, int devOp, ncclDataType_t type) {
   static std::atomic<bool> logged[symmetricIds][ncclNumDevRedOps][ncclNumTypes];
-  const char* selector = missingSymmetricKernel(id, devOp, type);
+  const char* selector = missingSymmetricKernel(id, devOp, type, comm->compCap);
   if (selector != nullptr && *selector != '\0' && *selector != '-' && isFirstTime(logged[id][devOp][type])) {
     INFO(NCCL_ALL, "kernelgen: '%s' is not in this build, so another algorithm runs; "
          "add it to the selection to make it fast", selector);
@@ -174,7 +182,7 @@ ncclResult_t makeSymmetricTasks(ncclComm* comm, ncclTaskColl* tasks, Queue* symm
   ncclIntruQueueConstruct(symmetric);
   while (!ncclIntruQueueEmpty(&given)) {
     ncclTaskColl* task = ncclIntruQueueDequeue(&given);
-    if (!lacksSymmetricKernel(task->devFuncId, task->opDev.op, task->datatype)) {
+    if (!lacksSymmetricKernel(comm, task->devFuncId, task->opDev.op, task->datatype)) {
       ncclIntruQueueEnqueue(symmetric, task);
       continue;
     }
@@ -189,17 +197,17 @@ ncclResult_t makeSymmetricTasks(ncclComm* comm, ncclTaskColl* tasks, Queue* symm
 // A number that two libraries share if they make the same choices on a GPU. It is NCCL's version for one that
 // chooses as stock NCCL does, and negative for any other.
 inline int buildNumber(int gpu) {
-  if (gpu < firstGpuThatMissesACall && gpu < firstGpuThatMissesASymmetricKernel) return NCCL_VERSION_CODE;
+  if (hasEveryFunction(gpu) && hasEverySymmetricKernel(gpu)) return NCCL_VERSION_CODE;
   uint32_t hash = NCCL_VERSION_CODE;
   auto add = [&](bool present) {
     hash = (hash ^ uint32_t(present)) * 16777619u;
     hash ^= hash >> 15;
   };
-  add(nvlsIsBuilt);
-  for (int id = 0; id < ncclDevFuncIdCount; id++) add(callIsServed[id]);
+  add(hasNvls(gpu));
+  for (int id = 0; id < ncclDevFuncIdCount; id++) add(callIsServed(id, gpu));
   for (int id = 0; id < symmetricIds; id++) {
     for (int devOp = 0; devOp < ncclNumDevRedOps; devOp++) {
-      for (int type = 0; type < ncclNumTypes; type++) add(missingSymmetricKernel(id, devOp, type) == nullptr);
+      for (int type = 0; type < ncclNumTypes; type++) add(missingSymmetricKernel(id, devOp, type, gpu) == nullptr);
     }
   }
   return -1 - int(hash >> 1);
@@ -207,7 +215,7 @@ inline int buildNumber(int gpu) {
 
 // A newer GPU can run a build for older ones through its PTX, which has no NVLS functions.
 inline ncclResult_t startNvls(ncclComm* comm) {
-  if (nvlsIsBuilt) return ncclNvlsInit(comm);
+  if (hasNvls(comm->compCap)) return ncclNvlsInit(comm);
   comm->nvlsSupport = comm->nvlsChannels = 0;
   return ncclSuccess;
 }
@@ -230,13 +238,13 @@ template <class = void> ncclResult_t gatherAtStart(ncclComm* comm, void* state, 
   compileTheHostCodeWithSteerH<hook::bootstrapAllGather>();
   describeOnce();
   const int version = peers[comm->rank].version;
-  peers[comm->rank].version = buildNumber(peers[comm->rank].cudaCompCap);
+  const int ours = peers[comm->rank].version = buildNumber(comm->compCap);
   NCCLCHECK(bootstrapAllGather(state, peers, size));
   for (int rank = 0; rank < comm->nRanks; rank++) {
-    int ours = buildNumber(peers[rank].cudaCompCap), theirs = peers[rank].version;
+    int theirs = peers[rank].version;
     if (theirs != ours && (theirs < 0 || ours < 0)) {
       WARN("kernelgen: ranks %d and %d have NCCL libraries with different kernels (builds %d and %d), so they would "
-           "pick different algorithms; give every rank the same library. This rank has \"%s\"",
+           "pick different algorithms; give every rank the same library, built for all their GPUs. This rank has \"%s\"",
            comm->rank, rank, ours, theirs, description[0]);
       return ncclInvalidUsage;
     }

@@ -1,6 +1,9 @@
 <#-- The end of the host's table in a steered build: which kernels steer.h must keep calls away from. -->
-<#assign lacking = rows?filter(k -> k._outcome != "runs" && k._outcome != "never-called" && !k._has("profile"))>
+<#assign lacking = rows?filter(k -> k._outcome != "never-called" && k._missingOn?has_content && !k._has("profile"))>
 <#function selector k>
+  <#if k._outcome == "runs">
+    <#return '${c.missingOnGpu([k])} ? "-" : nullptr'>
+  </#if>
   <#if !k._exists>
     <#return '""'>
   </#if>
@@ -10,9 +13,9 @@
 #pragma GCC visibility push(hidden)
 namespace kernelgen {
 
-// Null for a kernel that is built, "" for one that NCCL lacks too, and "-" for one that this build's GPUs
-// can't use. Otherwise the selector that would add it.
-const char* missingSymmetricKernel(int id, int red, int type) {
+// Null for a kernel that is built, "" for one that NCCL lacks too, and "-" for one that has no body
+// for this GPU. Otherwise the selector that would add it.
+const char* missingSymmetricKernel(int id, int red, int type, int gpu) {
   switch (id) {
 <#list groups(lacking, "id") as sameId>
   case ${vars.prefix}KernelId_${sameId[0].id}:
@@ -29,8 +32,7 @@ const char* missingSymmetricKernel(int id, int red, int type) {
   return nullptr;
 }
 
-// The oldest GPU on which stock NCCL may pick a kernel that this build lacks.
-extern const int firstGpuThatMissesASymmetricKernel = ${c.firstGpu(lacking?filter(k -> k._exists))};
+bool hasEverySymmetricKernel(int gpu) { return !(${c.missingOnGpu(lacking?filter(k -> k._exists))}); }
 
 // The device catalog's steer.h defines this, so a library in which only this table is steered fails to link.
 template <class Hook> __attribute__((visibility("hidden"))) void compileTheHostCodeWithSteerH();

@@ -14,12 +14,12 @@ struct Call {
   // The tables say the same of every function of a call, so any one will do. It is -1 where NCCL has none.
   int function() const { return ncclDevFuncId(coll, devOp, type, NCCL_ALGO_RING, NCCL_PROTO_LL); }
 
-  bool isServed() const {
+  bool isServed(int gpu) const {
 <#if axes?filter(a -> a == "coll")?first.values?seq_contains("AllGatherV")>
     // Grouped Broadcasts run as AllGatherV.
-    if (coll == ncclFuncBroadcast && !Call{ncclFuncAllGatherV, op, devOp, type}.isServed()) return false;
+    if (coll == ncclFuncBroadcast && !Call{ncclFuncAllGatherV, op, devOp, type}.isServed(gpu)) return false;
 </#if>
-    return coll == ncclNumFuncs || function() < 0 || callIsServed[function()];
+    return coll == ncclNumFuncs || function() < 0 || callIsServed(function(), gpu);
   }
 
   std::string selector() const {
@@ -76,9 +76,15 @@ inline Call callOf(const ncclInfo* info) {
 // Says why, if a call that needs a kernel has none.
 inline bool hasKernel(const ncclInfo* info) {
   Call call = callOf(info);
-  if (call.isServed()) return true;
-  WARN("kernelgen: '%s' is not in this build; add it to the selection (--only or --only-file) and rebuild",
-       call.selector().c_str());
+  if (call.isServed(info->comm->compCap)) return true;
+  // No function lacks its body on a GPU of number 0, so there only the selection refuses a call.
+  if (call.isServed(0)) {
+    WARN("kernelgen: '%s' was not compiled for this GPU; add %d to --arch and rebuild",
+         call.selector().c_str(), info->comm->compCap);
+  } else {
+    WARN("kernelgen: '%s' is not in this build; add it to the selection (--only or --only-file) and rebuild",
+         call.selector().c_str());
+  }
   forgetPendingConnections();
   return false;
 }
@@ -100,7 +106,7 @@ inline bool mayUseCopyEngines(const ncclInfo* info) {
 // Whether a call with valid arguments may go on.
 inline bool admits(const ncclInfo* info) {
   Call call = callOf(info);
-  if (!call.isServed()) return <#if hooks.copyEngines>mayUseCopyEngines(info) || </#if>hasKernel(info);
+  if (!call.isServed(info->comm->compCap)) return <#if hooks.copyEngines>mayUseCopyEngines(info) || </#if>hasKernel(info);
   // Once a group has failed, nothing in it will run, so it must not ask for more connections.
   if (call.coll == ncclFuncSendRecv) return ncclGroupError != ncclInvalidUsage;
   const size_t large = 1 << 20;

@@ -5,17 +5,17 @@ inline int buildNumber(int gpu) {
 <#if !steered>
   return NCCL_VERSION_CODE;
 <#else>
-  if (gpu < firstGpuThatMissesACall && gpu < firstGpuThatMissesASymmetricKernel) return NCCL_VERSION_CODE;
+  if (hasEveryFunction(gpu) && hasEverySymmetricKernel(gpu)) return NCCL_VERSION_CODE;
   uint32_t hash = NCCL_VERSION_CODE;
   auto add = [&](bool present) {
     hash = (hash ^ uint32_t(present)) * 16777619u;
     hash ^= hash >> 15;
   };
-  add(nvlsIsBuilt);
-  for (int id = 0; id < ncclDevFuncIdCount; id++) add(callIsServed[id]);
+  add(hasNvls(gpu));
+  for (int id = 0; id < ncclDevFuncIdCount; id++) add(callIsServed(id, gpu));
   for (int id = 0; id < symmetricIds; id++) {
     for (int devOp = 0; devOp < ncclNumDevRedOps; devOp++) {
-      for (int type = 0; type < ncclNumTypes; type++) add(missingSymmetricKernel(id, devOp, type) == nullptr);
+      for (int type = 0; type < ncclNumTypes; type++) add(missingSymmetricKernel(id, devOp, type, gpu) == nullptr);
     }
   }
   return -1 - int(hash >> 1);
@@ -25,7 +25,7 @@ inline int buildNumber(int gpu) {
 <#if steered>
 // A newer GPU can run a build for older ones through its PTX, which has no NVLS functions.
 inline ncclResult_t startNvls(ncclComm* comm) {
-  if (nvlsIsBuilt) return ncclNvlsInit(comm);
+  if (hasNvls(comm->compCap)) return ncclNvlsInit(comm);
   comm->nvlsSupport = comm->nvlsChannels = 0;
   return ncclSuccess;
 }
@@ -49,13 +49,13 @@ template <class = void> ncclResult_t gatherAtStart(ncclComm* comm, void* state, 
   compileTheHostCodeWithSteerH<hook::bootstrapAllGather>();
   describeOnce();
   const int version = peers[comm->rank].version;
-  peers[comm->rank].version = buildNumber(peers[comm->rank].cudaCompCap);
+  const int ours = peers[comm->rank].version = buildNumber(comm->compCap);
   NCCLCHECK(bootstrapAllGather(state, peers, size));
   for (int rank = 0; rank < comm->nRanks; rank++) {
-    int ours = buildNumber(peers[rank].cudaCompCap), theirs = peers[rank].version;
+    int theirs = peers[rank].version;
     if (theirs != ours && (theirs < 0 || ours < 0)) {
       WARN("kernelgen: ranks %d and %d have NCCL libraries with different kernels (builds %d and %d), so they would "
-           "pick different algorithms; give every rank the same library. This rank has \"%s\"",
+           "pick different algorithms; give every rank the same library, built for all their GPUs. This rank has \"%s\"",
            comm->rank, rank, ours, theirs, description[0]);
       return ncclInvalidUsage;
     }

@@ -30,12 +30,14 @@ namespace kernelgen {
 
 // These come with the generated tables. The arrays are indexed by ncclDevFuncId.
 extern const char* const description[];
-extern const bool nvlsIsBuilt;
-extern const bool callIsServed[];
 extern const bool callIsShared[];
 extern std::atomic<bool> functionWasLogged[];
-extern const int firstGpuThatMissesACall, firstGpuThatMissesASymmetricKernel;
-const char* missingSymmetricKernel(int id, int red, int type);
+// The answers depend on the GPU, since one that the build was not made for may run older PTX.
+bool callIsServed(int function, int gpu);
+bool hasEveryFunction(int gpu);
+bool hasEverySymmetricKernel(int gpu);
+bool hasNvls(int gpu);
+const char* missingSymmetricKernel(int id, int red, int type, int gpu);
 
 <@hooks.proof " {}"/>
 namespace hook {

@@ -2,9 +2,9 @@
 <#import "hooks.ftl" as hooks>
 const int symmetricIds = ${vars.symmetricPrefix}KernelId_Count;
 
-inline bool lacksSymmetricKernel(int id, int devOp, ncclDataType_t type) {
+inline bool lacksSymmetricKernel(const ncclComm* comm, int id, int devOp, ncclDataType_t type) {
   static std::atomic<bool> logged[symmetricIds][ncclNumDevRedOps][ncclNumTypes];
-  const char* selector = missingSymmetricKernel(id, devOp, type);
+  const char* selector = missingSymmetricKernel(id, devOp, type, comm->compCap);
   if (selector != nullptr && *selector != '\0' && *selector != '-' && isFirstTime(logged[id][devOp][type])) {
     INFO(NCCL_ALL, "kernelgen: '%s' is not in this build, so another algorithm runs; "
          "add it to the selection to make it fast", selector);
@@ -16,7 +16,7 @@ inline bool lacksSymmetricKernel(int id, int devOp, ncclDataType_t type) {
 inline ncclResult_t pickSymmetricKernel(ncclComm* comm, ncclFunc_t coll, int devOp, ncclDataType_t type, size_t count,
                                         float* time, ncclSymKernelId* id, int* blocks, int* warps) {
   NCCLCHECK(ncclSymPickKernel(comm, coll, devOp, type, count, time, id, blocks, warps));
-  if (*id != symmetricIds && lacksSymmetricKernel(*id, devOp, type)) *id = ncclSymKernelId_Count;
+  if (*id != symmetricIds && lacksSymmetricKernel(comm, *id, devOp, type)) *id = ncclSymKernelId_Count;
   return ncclSuccess;
 }
 <#else>
@@ -33,7 +33,7 @@ ncclResult_t makeSymmetricTasks(ncclComm* comm, ncclTaskColl* tasks, Queue* symm
   ncclIntruQueueConstruct(symmetric);
   while (!ncclIntruQueueEmpty(&given)) {
     ncclTaskColl* task = ncclIntruQueueDequeue(&given);
-    if (!lacksSymmetricKernel(task->devFuncId, task->opDev.op, task->datatype)) {
+    if (!lacksSymmetricKernel(comm, task->devFuncId, task->opDev.op, task->datatype)) {
       ncclIntruQueueEnqueue(symmetric, task);
       continue;
     }
@@ -52,7 +52,7 @@ template <class List> void strikeMissingKernels(const ncclTuningInput_t* input, 
   for (auto** link = &list->head; *link != nullptr;) {
     auto* node = *link;
     int id = node->result.symKernelId;
-    if (id != symmetricIds && missingSymmetricKernel(id, input->devRedOp, input->datatype) != nullptr) {
+    if (id != symmetricIds && missingSymmetricKernel(id, input->devRedOp, input->datatype, input->comm->compCap) != nullptr) {
       *link = node->next;
       free(node);
     } else {

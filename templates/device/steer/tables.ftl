@@ -3,7 +3,7 @@
 <#import "../guards.ftl" as g>
 <#import "hooks.ftl" as hooks>
 <#if hooks.names?has_content>
-<#assign lacking = kernels?filter(k -> k._outcome == "refused" || k._outcome == "redirected")>
+<#assign lacking = functions?filter(f -> f.kernel?? && f.kernel._missingOn?has_content)>
 <#assign typed = kernels?filter(k -> k._outcome == "runs")?map(k -> "<${k._selector}>")?join("")>
 
 #include <atomic>
@@ -25,11 +25,17 @@ extern const char* const description[] = {
 nullptr};
 
 <#if steered>
-extern const bool callIsServed[] = {
-<#list functions as f>
-${g.number(f.id)} ${(f.kernel._outcome != "refused")?c},
+bool callIsServed(int function, int gpu) {
+  switch (function) {
+<#list groups(lacking?map(f -> {"id": f.id, "test": (f.kernel._outcome == "refused" && f.kernel._reason != "unusable")?then("true", c.missingOnGpu([f.kernel]))}), "test") as same>
+  <#list same?chunk(12) as line>
+  ${line?map(f -> "case ${f.id}:")?join(" ")}
+  </#list>
+    return !(${same[0].test});
 </#list>
-};
+  }
+  return true;
+}
 
 // Whether every function of the same collective, reduction and type is a shared one.
 extern const bool callIsShared[] = {
@@ -38,9 +44,9 @@ ${g.number(f.id)} ${(f.kernel._outcome == "shared" && !typed?contains("<${f.kern
 </#list>
 };
 
-// The oldest GPU on which stock NCCL may pick a function that this build lacks.
-extern const int firstGpuThatMissesACall = ${c.firstGpu(lacking)};
-extern const bool nvlsIsBuilt = ${(!lacking?filter(k -> k._outcome == "redirected")?has_content)?c};
+<#assign missed = lacking?map(f -> f.kernel)>
+bool hasEveryFunction(int gpu) { return !(${c.missingOnGpu(missed)}); }
+bool hasNvls(int gpu) { return !(${c.missingOnGpu(missed?filter(k -> k._has("nvls") && k._outcome != "refused"))}); }
 
 std::atomic<bool> functionWasLogged[${functions?size}];
 

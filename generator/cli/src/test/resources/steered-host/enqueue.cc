@@ -68,7 +68,7 @@ ncclResult_t chooseSymmetric(ncclComm* comm, ncclTaskColl* task, bool* isSymmetr
   *isSymmetric = symmetric.only == task;
   bool consistent = ordinary == (*isSymmetric ? nullptr : task) && comm->planner.nTasksColl == !*isSymmetric;
 #if NCCL_VERSION_CODE >= 23100
-  ncclTuningInput_t input = {task->opHost == ncclAvg ? ncclDevSumPostDiv : task->opDev.op, task->datatype};
+  ncclTuningInput_t input = {comm, task->opHost == ncclAvg ? ncclDevSumPostDiv : task->opDev.op, task->datatype};
   List list = {};
   NCCLCHECK(ncclTuningComputeAllTunings(&input, &list));
   consistent &= list.head->result.symKernelId == (*isSymmetric ? wish.symmetricId : ncclSymkKernelId_Count);

@@ -54,10 +54,10 @@ struct ncclTaskColl {
   ncclDataType_t datatype;
   int devFuncId;
 };
-struct ncclPeerInfo { int version, cudaCompCap; };
+struct ncclPeerInfo { int version; };
 struct ncclChannelPeer { struct { int hasSeen; } send[2], recv[2]; };
 struct ncclComm {
-  int rank, nRanks, cudaCompCap, nvlsSupport, nvlsChannels;
+  int rank, nRanks, compCap, nvlsSupport, nvlsChannels;
   struct { int nTasksColl; } planner;
   ncclComm* preconnectNext;
   uint64_t connectSend[2], connectRecv[2];
@@ -84,7 +84,7 @@ inline ncclTaskColl* ncclIntruQueueDequeue(TaskQueue* queue) {
   return task;
 }
 
-struct ncclTuningInput_t { int devRedOp; ncclDataType_t datatype; };
+struct ncclTuningInput_t { ncclComm* comm; int devRedOp; ncclDataType_t datatype; };
 struct ncclTuningResult_t { int symKernelId; };
 
 // What the machine, the user's settings and a plugin would have NCCL choose.

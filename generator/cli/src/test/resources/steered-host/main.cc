@@ -51,7 +51,7 @@ ncclResult_t ArgsCheck(ncclInfo*) { return ncclSuccess; }
 ncclResult_t bootstrapAllGather(void*, void* data, int) {
   ncclPeerInfo* peers = (ncclPeerInfo*)data;
   sentVersion = peers[0].version;
-  peers[1] = {peersVersion, peers[0].cudaCompCap};
+  peers[1] = {peersVersion};
   return ncclSuccess;
 }
 
@@ -182,7 +182,7 @@ int main(int, char** argv) {
   if (!strcmp(argv[1], "refuse")) refuse();
   if (!strcmp(argv[1], "start")) {
     peersVersion = atoi(argv[2]);
-    comm.cudaCompCap = atoi(argv[3]);
+    comm.compCap = atoi(argv[3]);
     int result = start(&comm);
     printf("%d %d %s\n", sentVersion, result, comm.nvlsSupport || comm.nvlsChannels ? "nvls" : "plain");
   }

@@ -232,6 +232,8 @@ class OutcomeTest {
     assertThat(outcome(options, "_Reduce_Sum_f16_RING_SIMPLE")).isEqualTo(otherwise);
     assertThat(Kernelgen.explain(options, "Reduce_MinMax_f16_RING_SIMPLE").output())
         .containsMatch("shared by --only 'Shared (?s).*kernelgenShared_Reduce_2_RING_SIMPLE, in ");
+    assertThat(Kernelgen.explain(options, "kernelgenShared_Reduce_2_RING_SIMPLE").output())
+        .containsMatch("serves .*Reduce MinMax f16 RING SIMPLE");
   }
 
   @Test

@@ -82,6 +82,27 @@ class SteeringIT {
     assertThat(String.join("\n", lines)).doesNotContain("NVLS");
   }
 
+  @Test
+  void aGpuBetweenTheBuildsOwnLacksWhatTheOlderPtxLacks() throws IOException {
+    SteeredHost gapped =
+        built("gapped", "2.30.7", HOPPER.arch("80,100").preset("training").preset("symmetric"));
+    assertThat(gapped.run("start", 23007, 80).out()).isEqualTo("23007 0 nvls\n");
+    assertThat(gapped.run("start", 23007, 100).out()).isEqualTo("23007 0 nvls\n");
+    String number = gapped.run("start", 23007, 90).out().split(" ", -1)[0];
+    assertThat(number).startsWith("-");
+    assertThat(gapped.run("start", number, 90).out()).isEqualTo(number + " 0 plain\n");
+    // Every rank must reach the same verdict, or one would wait for the other.
+    assertThat(gapped.run("start", number, 100).out()).startsWith("23007 5");
+
+    Run calls = gapped.run("calls", 8).ok();
+    assertThat(calls.err())
+        .contains("type=f8e4m3' was not compiled for this GPU; add 90 to --arch");
+    for (String line : calls.out().lines().toList()) {
+      assertWithMessage(line).that(line.endsWith(REFUSED)).isEqualTo(line.matches("[^|]* f8.*"));
+      assertThat(line).doesNotContainMatch("_(STMC|LDMC) . symmetric$");
+    }
+  }
+
   /** Checks that each call that is not refused gets code for the very kernel that NCCL wants. */
   private static List<String> sweep(SteeredHost host, Predicate<String> isRefused)
       throws IOException {

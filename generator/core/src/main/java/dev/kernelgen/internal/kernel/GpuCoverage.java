@@ -75,6 +75,17 @@ public record GpuCoverage(Inventory inventory, Toolchain toolchain) {
             gpu -> Image.loadedOn(gpu, images).isPresent() && !isEmptyOn(kernel, gpu, images));
   }
 
+  /** The GPUs that can load the build and pick a kernel, yet get no body for it. */
+  public List<SmRange> gpusWithoutBody(Row kernel) {
+    List<Image> images = images(kernel);
+    SmRange picked = picked(kernel);
+    return SmRange.where(
+        gpu ->
+            picked.contains(gpu)
+                && Image.loadedOn(gpu, toolchain.images()).isPresent()
+                && (Image.loadedOn(gpu, images).isEmpty() || isEmptyOn(kernel, gpu, images)));
+  }
+
   /** Whether any GPU at all could launch a kernel whose guard has removed its body. */
   public boolean canLaunchEmpty(Row kernel) {
     List<Image> images = images(kernel);

@@ -13,7 +13,9 @@ import dev.kernelgen.internal.catalog.Guard;
 import dev.kernelgen.internal.catalog.Rule;
 import dev.kernelgen.internal.catalog.Rules;
 import dev.kernelgen.internal.gpu.Arch;
+import dev.kernelgen.internal.gpu.Image;
 import dev.kernelgen.internal.gpu.SmRange;
+import dev.kernelgen.internal.kernel.GpuCoverage;
 import dev.kernelgen.internal.kernel.Holes;
 import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.kernel.Row;
@@ -24,8 +26,10 @@ import dev.kernelgen.internal.select.Outcomes;
 import dev.kernelgen.internal.text.Words;
 import freemarker.template.TemplateMethodModelEx;
 import freemarker.template.TemplateModel;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -58,10 +62,14 @@ final class KernelModels {
           "runs",
           "sms");
 
+  /** All that decides on which GPUs a row has a body. Hundreds of rows agree on it. */
+  private record Compiled(Guard guard, SmRange picked, List<Image> images) {}
+
   private final Outcomes outcomes;
   private final Inventory inventory;
   private final Set<String> declared;
   private final Set<String> namesRead = new HashSet<>();
+  private final Map<Compiled, List<SmRange>> gpusWithoutBody = new HashMap<>();
   private boolean readOutcomes;
   private @Nullable FunctionTable table;
 
@@ -154,7 +162,7 @@ final class KernelModels {
       case "_reason" -> text(Words.spelling(outcome(row).reason()));
       case "_server" -> outcome(row).server().map(this::kernel).orElse(null);
       case "_shared" -> sharedFunctions(outcomes.sharedFor(row));
-      case "_firstGpu" -> number(outcomes.coverage().picked(row).first());
+      case "_missingOn" -> list(missingOn(row), KernelModels::range);
       case "_exists" -> flag(row.exclusion().isEmpty());
       case "_dropped" -> flag(outcomes.isStub(row));
       case "_selector" -> text(outcomes.selectorFor(primary));
@@ -163,6 +171,17 @@ final class KernelModels {
       case "_function" -> table().functionOf(row).map(this::function).orElse(null);
       default -> null;
     };
+  }
+
+  /** The GPUs on which the host may pick a row that has no body there. */
+  private List<SmRange> missingOn(Row row) {
+    GpuCoverage coverage = outcomes.coverage();
+    if (!outcome(row).hasCode()) {
+      return List.of(coverage.picked(row));
+    }
+    return gpusWithoutBody.computeIfAbsent(
+        new Compiled(row.guard(), coverage.picked(row), coverage.images(row)),
+        alike -> coverage.gpusWithoutBody(row));
   }
 
   private Outcome outcome(Row row) {

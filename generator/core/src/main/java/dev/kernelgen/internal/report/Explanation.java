@@ -1,5 +1,7 @@
 package dev.kernelgen.internal.report;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.kernelgen.internal.catalog.Guard;
 import dev.kernelgen.internal.catalog.Rule;
 import dev.kernelgen.internal.catalog.Rules;
@@ -9,6 +11,7 @@ import dev.kernelgen.internal.kernel.GpuCoverage;
 import dev.kernelgen.internal.kernel.Inventory;
 import dev.kernelgen.internal.kernel.Row;
 import dev.kernelgen.internal.kernel.SharedFunction;
+import dev.kernelgen.internal.kernel.SharedFunctions;
 import dev.kernelgen.internal.layout.Arrangement;
 import dev.kernelgen.internal.select.Outcome;
 import dev.kernelgen.internal.select.Outcomes;
@@ -47,6 +50,11 @@ public final class Explanation {
       if (found.isPresent()) {
         return new Explanation(arrangement, found.get()).text();
       }
+      for (SharedFunction function : SharedFunctions.of(arrangement.inventory()).all()) {
+        if (function.kernel().symbol().equalsIgnoreCase(symbol.strip())) {
+          return new Explanation(arrangement, function.kernel()).text(function);
+        }
+      }
       known.addAll(symbols.keySet());
     }
     List<String> names = catalogs.stream().map(one -> one.catalog().origin().toString()).toList();
@@ -80,6 +88,18 @@ public final class Explanation {
                                     .equals(wanted))
                     .map(Map.Entry::getValue)
                     .findFirst());
+  }
+
+  private String text(SharedFunction function) {
+    List<String> served =
+        function.users().stream().filter(outcomes::isSharedKernel).map(Row::label).toList();
+    line("kernel", "a shared function" + from(function.rule()));
+    line("serves", served.isEmpty() ? "no call, so it is not built" : Words.some(served, 12));
+    line("guard", kernel.guard().toString());
+    if (!served.isEmpty()) {
+      line("file", requireNonNull(arrangement.files().get(kernel.index())));
+    }
+    return kernel.symbol() + "\n" + Table.of(lines);
   }
 
   private String text() {
