@@ -15,7 +15,7 @@ import java.util.Map;
  */
 public record Arrangement(Outcomes outcomes, List<Unit> units, Costs costs, int jobs) {
   /** How many times its fixed cost a unit is filled to, where nothing calls for a finer cut. */
-  private static final double WORTH_A_UNIT = 5;
+  private static final double WORTH_A_UNIT = 8;
 
   /** Lays out catalogs that are built together. */
   public static List<Arrangement> of(List<Outcomes> allOutcomes, BuildBudget given) {
