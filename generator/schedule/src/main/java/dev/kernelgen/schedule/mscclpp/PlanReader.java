@@ -118,7 +118,7 @@ public final class PlanReader {
 
   private Schedule schedule(PlanObject top) {
     String name = top.text("collective");
-    Collective collective = Collective.named(name);
+    Collective collective = CollectiveName.read(top);
     int input = gpus.get(0).inputChunks();
     long output =
         collective == Collective.OTHER

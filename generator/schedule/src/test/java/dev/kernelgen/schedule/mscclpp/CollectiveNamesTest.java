@@ -2,9 +2,11 @@ package dev.kernelgen.schedule.mscclpp;
 
 import static com.google.common.truth.Truth.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import dev.kernelgen.schedule.Collective;
 import dev.kernelgen.schedule.Plan;
+import dev.kernelgen.schedule.PlanException;
 import dev.kernelgen.schedule.verify.Finding;
 import dev.kernelgen.schedule.verify.Verifier;
 import java.io.ByteArrayInputStream;
@@ -12,6 +14,7 @@ import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A plan's result is checked however it spells its collective. */
 class CollectiveNamesTest {
@@ -47,9 +50,30 @@ class CollectiveNamesTest {
     assertThat(Verifier.verify(plan).faults().get(0).kind()).isEqualTo(Finding.Kind.WRONG_RESULT);
   }
 
-  @Test
-  void anotherCollectiveStaysUnknown() throws IOException {
-    assertThat(idle("alltoallv", 2, 2).schedule().collective()).isEqualTo(Collective.OTHER);
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "alltoallv",
+        "AllGatherV",
+        "broadcast",
+        "sendrecv",
+        "test",
+        "custom",
+        "reduce",
+        "gather",
+        "scatter"
+      })
+  void anotherCollectiveStaysUnknown(String name) throws IOException {
+    assertThat(idle(name, 2, 2).schedule().collective()).isEqualTo(Collective.OTHER);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"ncclAllReduce", "allreduce_sum", "allredcue", "algather", "all2all", "", " _"})
+  void aNameThatMayMeanAKnownCollectiveIsRefused(String name) {
+    assertThat(assertThrows(PlanException.class, () -> idle(name, 2, 2)))
+        .hasMessageThat()
+        .contains("can't be checked");
   }
 
   @Test
