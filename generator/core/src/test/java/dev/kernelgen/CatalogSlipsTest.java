@@ -94,6 +94,44 @@ class CatalogSlipsTest {
     assertThat(refusal(() -> symbols(options))).containsMatch("layer.yaml:3: .*" + message);
   }
 
+  /** Kernels for two types, of which the second has these further keys, on line 5. */
+  private Options withKeys(String keys, String symbol) {
+    return Fixtures.catalog(
+        root,
+        """
+        extends: instantiate
+        vars: {header: k.h}
+        axes:
+          type: {f32: {cxx: float, bits: 32, tags: [fp]},
+                 i8: {cxx: char, %s}}
+        kernels: {all: {type: all}}
+        requires: {wide: {when: {type.bits: ">8"}, arch: 90}}
+        names: {default: {symbol: "%s", line: "template void run<{type.cxx}>(P&)"}}
+        """
+            .formatted(keys, symbol));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"tag, tags", "Tags, tags", "bit, bits", "cx_x, cxx"})
+  void aMisspelledKeyOfAValueIsRefused(String typed, String meant) {
+    assertThat(refusal(withKeys(typed + ": 8", "k_{type}")))
+        .containsMatch(":5.*nothing reads the spelling '" + typed + "'.*write '" + meant + "'");
+  }
+
+  @Test
+  void aSpellingThatIsReadOrUnlikeAnyOtherIsAccepted() {
+    assertThat(symbols(withKeys("tag: small, torch: int8", "k{_type.tag}"))).contains("k_small");
+    assertThat(warnings(withKeys("tag: small, torch: int8", "k{_type.tag}"))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"0{hdim}", "-0{hdim}u", "2*0{hdim/2}", "1 + 0{hdim}", "{hdim%32}{hdim}"})
+  void aZeroBesideAHoleIsRefusedInCode(String argument) {
+    String rule = "  padded: {file: 'k_0{hdim}.cu', line: 'template void run<%s>(P&)'}";
+    assertThat(refusal(with("", rule.formatted(argument)))).contains("would read as octal");
+    assertThat(render(with("", rule.formatted("10{hdim}")))).containsKey("k_064.cu");
+  }
+
   @Test
   void aFallbackMustFit() {
     Options options = with("round_up: hdim", "fallbacks: {f: {to: {hdim: 96}}}");

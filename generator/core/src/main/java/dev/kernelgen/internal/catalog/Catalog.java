@@ -27,7 +27,8 @@ public record Catalog(
     Packing packing,
     Optional<Measurements> measured,
     List<NamedPlans> plans,
-    Outputs outputs) {
+    Outputs outputs,
+    Spellings spellings) {
 
   /** The text of each variable. */
   public Map<String, String> vars() {

@@ -19,6 +19,7 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +30,7 @@ public final class Namer {
   /** A hole for every axis and its value, unless the catalog has something else of this name. */
   public static final String AXES = "axes";
 
-  private static final Pattern BEFORE_ARGUMENT = Pattern.compile("[<(,=] *$");
+  private static final Pattern BEFORE_ARGUMENT = Pattern.compile("(?:[<(,=*\\[]| [-+/%])[ +-]*$");
   private static final int MAX_LENGTH = 16_384;
   private static final int MAX_DEPTH = 32;
 
@@ -70,12 +71,12 @@ public final class Namer {
 
   public String fill(NamePattern pattern) {
     StringBuilder text = new StringBuilder();
+    Map<Integer, NamePattern.Part> numbers = new TreeMap<>();
     for (NamePattern.Part part : pattern.parts()) {
       String filled = fill(part, pattern.source());
-      if (part instanceof NamePattern.Hole
-          && Comparison.looksOctal(filled)
-          && BEFORE_ARGUMENT.matcher(text).find()) {
-        refuseOctal(part.toString(), filled, pattern.source());
+      int sign = filled.startsWith("-") ? 1 : 0;
+      if (!(part instanceof NamePattern.Literal) && isDigit(filled, sign)) {
+        numbers.put(text.length() + sign, part);
       }
       if (text.length() + filled.length() > MAX_LENGTH) {
         problems.add(
@@ -86,7 +87,29 @@ public final class Namer {
         text.append(filled);
       }
     }
+    numbers.forEach((at, part) -> checkNumber(text, at, part, pattern.source()));
     return text.toString();
+  }
+
+  /** Checks the whole number that a hole is part of, since its zero may stand beside the hole. */
+  private void checkNumber(CharSequence text, int at, NamePattern.Part part, SourceLine source) {
+    int from = Math.min(at, text.length());
+    int to = from;
+    while (isDigit(text, from - 1)) {
+      from--;
+    }
+    while (isDigit(text, to)) {
+      to++;
+    }
+    String number = text.subSequence(from, to).toString();
+    if (Comparison.looksOctal(number) && BEFORE_ARGUMENT.matcher(text).region(0, from).find()) {
+      refuseOctal(
+          part instanceof NamePattern.Sum sum ? sum.text() : part.toString(), number, source);
+    }
+  }
+
+  private static boolean isDigit(CharSequence text, int at) {
+    return at >= 0 && at < text.length() && Character.isDigit(text.charAt(at));
   }
 
   private String fill(NamePattern.Part part, SourceLine source) {

@@ -20,11 +20,19 @@ import java.util.stream.Stream;
  * @param variables each word after {@code vars.} or {@code switches.}
  * @param keys each word in quotes in a user's template, which may be a variable's key
  * @param names each word in quotes or after {@code _names.}, and in a user's template after any dot
+ * @param pairs each two words with a dot between them, such as {@code type.cxx}
+ * @param fields each word after a dot in a user's template
  */
-record TemplateWords(Set<String> variables, Set<String> keys, Set<String> names) {
+record TemplateWords(
+    Set<String> variables,
+    Set<String> keys,
+    Set<String> names,
+    Set<String> pairs,
+    Set<String> fields) {
   private static final Pattern IMPORT = Pattern.compile("#(?:import|include)\\s+[\"']([^\"'$]+)");
   private static final Pattern VARIABLE = Pattern.compile("\\b(?:vars|switches)\\.(\\w+)");
   private static final Pattern FIELD = Pattern.compile("\\.(\\w+)");
+  private static final Pattern PAIR = Pattern.compile("\\b(?=(\\w++\\.\\w+))");
   private static final Pattern NAME = Pattern.compile("_names\\.(\\w+)");
   private static final Pattern QUOTED = Pattern.compile("[\"']([\\w-]+)(?=[\"'])");
 
@@ -56,8 +64,10 @@ record TemplateWords(Set<String> variables, Set<String> keys, Set<String> names)
     }
     Set<String> names = new HashSet<>(found(NAME, all));
     names.addAll(found(QUOTED, all));
-    names.addAll(found(FIELD, own));
-    return new TemplateWords(found(VARIABLE, all), found(QUOTED, own), Set.copyOf(names));
+    Set<String> fields = found(FIELD, own);
+    names.addAll(fields);
+    return new TemplateWords(
+        found(VARIABLE, all), found(QUOTED, own), Set.copyOf(names), found(PAIR, all), fields);
   }
 
   /** An import's name from the loader's root, with no {@code ..} left in it. */

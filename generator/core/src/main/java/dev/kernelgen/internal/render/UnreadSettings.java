@@ -24,7 +24,8 @@ import java.util.stream.Stream;
 /**
  * Finds a user's variables and names that nothing reads. A catalog may set any, so a misspelled one
  * would change nothing in silence. One that is close to one that is read is an error, and any other
- * gets a warning.
+ * gets a warning. The same error is given for a spelling, but no warning, since selectors can use
+ * any.
  */
 final class UnreadSettings {
   private static final List<String> ENGINE_NAMES =
@@ -37,6 +38,47 @@ final class UnreadSettings {
     if (catalog.origin().files().isEmpty()) {
       return List.of();
     }
+    return Stream.concat(
+            variablesAndNames(catalog, variablesAsked, namesAsked).stream(), spellings(catalog))
+        .toList();
+  }
+
+  private static Stream<Diagnostic> spellings(Catalog catalog) {
+    Set<String> read = new TreeSet<>(catalog.spellings().matched());
+    holes(catalog).forEach(hole -> read.add(hole.key()));
+    Map<String, SourceLine> own = new LinkedHashMap<>(catalog.spellings().sources());
+    own.entrySet().stream()
+        .filter(one -> one.getValue().file().builtIn())
+        .forEach(one -> read.add(one.getKey()));
+    own.keySet().removeAll(read);
+    if (own.isEmpty()) {
+      return Stream.empty();
+    }
+    TemplateWords words = TemplateWords.of(catalog.outputs());
+    read.addAll(words.pairs());
+    for (String key : own.keySet()) {
+      String spelling = key.substring(key.indexOf('.') + 1);
+      if (words.fields().contains(spelling) || words.keys().contains(spelling)) {
+        read.add(key);
+      }
+    }
+    own.keySet().removeAll(read);
+    return own.entrySet().stream()
+        .flatMap(one -> misspelled(one.getKey(), one.getValue(), read).stream());
+  }
+
+  /** The error for a spelling that is close to {@code tags}, or to another of its axis. */
+  private static Optional<Diagnostic> misspelled(String key, SourceLine source, Set<String> read) {
+    String axis = key.substring(0, key.indexOf('.') + 1);
+    Set<String> meant = new TreeSet<>(Set.of("tags"));
+    read.stream()
+        .filter(other -> other.startsWith(axis))
+        .forEach(other -> meant.add(other.substring(axis.length())));
+    return slip(source, "spelling", key.substring(axis.length()), meant, Set.of(), "");
+  }
+
+  private static List<Diagnostic> variablesAndNames(
+      Catalog catalog, Set<String> variablesAsked, Set<String> namesAsked) {
     Set<String> variables = new TreeSet<>(variablesAsked);
     variables.addAll(catalog.variables().ofBase());
     Set<String> names = new TreeSet<>(namesAsked);
@@ -53,7 +95,7 @@ final class UnreadSettings {
                 }
               });
     }
-    List<String> holes = holes(catalog);
+    List<String> holes = holes(catalog).stream().map(NamePattern.Hole::name).toList();
     holes.stream().filter(catalog.vars()::containsKey).forEach(variables::add);
     holes.stream().filter(ownNames::containsKey).forEach(names::add);
     ownNames.keySet().removeAll(names);
@@ -114,7 +156,7 @@ final class UnreadSettings {
     return "nothing reads the " + kind + " '" + name + "'";
   }
 
-  private static List<String> holes(Catalog catalog) {
+  private static List<NamePattern.Hole> holes(Catalog catalog) {
     Rules rules = catalog.rules();
     Stream<Map<String, NamePattern>> ofRules =
         Stream.concat(
@@ -128,7 +170,6 @@ final class UnreadSettings {
             .flatMap(Outputs.Extra::patterns);
     return Stream.concat(ofRules.map(Map::values).flatMap(Collection::stream), ofOutputs)
         .flatMap(pattern -> pattern.holes().stream())
-        .map(NamePattern.Hole::name)
         .toList();
   }
 }

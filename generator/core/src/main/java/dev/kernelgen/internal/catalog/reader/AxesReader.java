@@ -25,6 +25,7 @@ final class AxesReader {
   private final YamlFields root;
   private final CatalogErrors problems;
   private final Map<String, Axis> axes = new LinkedHashMap<>();
+  private final Map<String, SourceLine> spellingSources = new LinkedHashMap<>();
 
   AxesReader(YamlFields root) {
     this.root = root;
@@ -39,6 +40,10 @@ final class AxesReader {
 
   Map<String, Axis> axes() {
     return Collections.unmodifiableMap(axes);
+  }
+
+  Map<String, SourceLine> spellingSources() {
+    return Collections.unmodifiableMap(spellingSources);
   }
 
   void checkName(String name, SourceLine source) {
@@ -59,7 +64,7 @@ final class AxesReader {
   private Axis axis(String name, YamlFields values) {
     checkName(name, values.source());
     Map<String, AxisValue> result = new LinkedHashMap<>();
-    values.entries().forEach((value, node) -> result.put(value, value(value, root.of(node))));
+    values.entries().forEach((value, node) -> result.put(value, value(name, value, root.of(node))));
     if (result.keySet().stream().allMatch(DIGITS.asMatchPredicate())) {
       values.entries().forEach((value, node) -> checkDecimal(value, node.source()));
     }
@@ -77,7 +82,7 @@ final class AxesReader {
     }
   }
 
-  private AxisValue value(String name, YamlFields fields) {
+  private AxisValue value(String axis, String name, YamlFields fields) {
     if (!VALUE.matcher(name).matches() || name.equals("all")) {
       problems.add(
           fields.source(),
@@ -90,6 +95,7 @@ final class AxesReader {
         .forEach(
             (key, node) -> {
               if (!key.equals("tags")) {
+                spellingSources.putIfAbsent(axis + "." + key, node.source());
                 fields.text(node).ifPresent(text -> spellings.put(key, text));
               }
             });

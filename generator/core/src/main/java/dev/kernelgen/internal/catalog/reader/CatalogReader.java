@@ -5,6 +5,7 @@ import dev.kernelgen.internal.catalog.CatalogErrors;
 import dev.kernelgen.internal.catalog.Origin;
 import dev.kernelgen.internal.catalog.Outputs;
 import dev.kernelgen.internal.catalog.Product;
+import dev.kernelgen.internal.catalog.Spellings;
 import dev.kernelgen.internal.catalog.Synonyms;
 import dev.kernelgen.internal.text.Words;
 import java.util.ArrayList;
@@ -86,7 +87,8 @@ public final class CatalogReader {
         CostsReader.packing(root),
         CostsReader.measured(root),
         PlansReader.read(root.section("plans")),
-        outputs(root.section("templates"), rules));
+        outputs(root.section("templates"), rules),
+        new Spellings(axes.spellingSources(), matchers.spellingsRead()));
   }
 
   private static Synonyms synonyms(YamlFields section) {

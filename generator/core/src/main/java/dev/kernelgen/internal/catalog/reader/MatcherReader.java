@@ -33,6 +33,7 @@ final class MatcherReader {
   private final CatalogErrors problems;
   private final AxesReader axes;
   private final ValuePicker picker;
+  private final Set<String> spellingsRead = new HashSet<>();
   private long clauses;
 
   MatcherReader(YamlFields root, AxesReader axes) {
@@ -40,6 +41,11 @@ final class MatcherReader {
     this.problems = root.problems();
     this.axes = axes;
     this.picker = new ValuePicker(root);
+  }
+
+  /** The keys such as {@code type.bits} that have been read so far. */
+  Set<String> spellingsRead() {
+    return Set.copyOf(spellingsRead);
   }
 
   /** A group of {@code kernels}: one product or a list of them. */
@@ -181,6 +187,9 @@ final class MatcherReader {
   /** Adds what one key asks for. Where two keys are about one axis, a value must satisfy both. */
   private void narrow(Map<String, List<AxisValue>> values, String key, YamlNode words) {
     String[] parts = key.split("\\.", 2);
+    if (parts.length > 1) {
+      spellingsRead.add(key);
+    }
     List<AxisValue> picked =
         axes.axis(parts[0], words.source())
             .map(
