@@ -26,8 +26,9 @@ $(goals): kernelgen-goals
 
 ifneq ($(filter clean,$(MAKECMDGOALS)),)
 kernelgen-generate kernelgen-headers: clean
+# The variable tells fallback.mk, which NCCL's Makefile reads, that the checkout is attached.
 clean:
-	+@$(MAKE) --no-print-directory -f Makefile clean
+	+@KERNELGEN_STATE=$(KERNELGEN_STATE) $(MAKE) --no-print-directory -f Makefile clean
 endif
 
 kernelgen-generate:

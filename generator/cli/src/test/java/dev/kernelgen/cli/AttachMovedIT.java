@@ -33,6 +33,23 @@ class AttachMovedIT {
   }
 
   @Test
+  void detachKnowsOurArchiveWhenAllElseIsCleanedAway() throws IOException {
+    attach();
+    nccl.make().ok();
+    shell("cp -a . ../copy && printf 'clean:\\n\\t@echo cleaning\\n' >>../copy/src/Makefile");
+    assertThat(nccl.make("-s", "-C", "../copy/src", "clean").ok().out()).isEqualTo("cleaning\n");
+    shell("rm -r build/obj && git clean -fdq");
+
+    Kernelgen.detach(nccl.root);
+    nccl.make().ok();
+
+    assertThat(members().toString()).doesNotContainMatch("kernelgen|_part");
+    List<String> stock = members();
+    assertThat(Kernelgen.detach(nccl.root).messages().toString()).contains("is not attached");
+    assertThat(members()).isEqualTo(stock);
+  }
+
+  @Test
   void aCopiedOrMovedBuildUsesOnlyItsOwnFiles() throws IOException {
     attach();
     nccl.make().ok();
@@ -119,13 +136,17 @@ class AttachMovedIT {
     List<String> mine =
         List.of(
             "build/obj/device/gensrc/mine.cu",
+            "build/obj/device/gensrc/device_table.cu",
+            "build/obj/device/genobj/mine.cu.o",
+            "build/obj/device/mine.cu.o",
             "build/obj/device/kernelgen/notes.txt",
             "build/obj/kernelgen_host_00.txt");
     for (String file : mine) {
       Trees.write(nccl.root.resolve(file), "mine");
     }
 
-    Kernelgen.detach(nccl.root);
+    assertThat(Kernelgen.detach(nccl.root).messages().toString())
+        .contains("device_table.cu: it stays");
 
     assertThat(
             shell(

@@ -16,6 +16,15 @@ class OwnershipIT {
   @TempDir Path directory;
 
   @Test
+  void attachPrintsTheCmakeHookOnlyWherePreLoadIsAnothers() throws IOException {
+    StandIn nccl = new StandIn(directory);
+    assertThat(nccl.attach().ok().out()).contains("/build-cmake && cmake --build");
+
+    Trees.write(nccl.root.resolve("PreLoad.cmake"), "# a fork's\n");
+    assertThat(nccl.attach().ok().out()).contains(" -DCMAKE_PROJECT_NCCL_INCLUDE_BEFORE=");
+  }
+
+  @Test
   void generateTakesOverADirectoryOnlyWithForce() throws IOException {
     Path rules = Trees.write(directory.resolve("out/rules.mk"), "from NCCL's script");
 

@@ -263,14 +263,18 @@ public final class Attach {
       return "make -C " + quote(root) + " -j" + jobs + " src.build\n";
     }
     String directory = quote(root.resolve("build-cmake"));
+    boolean preloaded =
+        Overlay.of(root).stream().filter(Overlay::isForCmake).allMatch(Overlay::works);
+    String hook =
+        " -D"
+            + Attachment.CMAKE_VARIABLE
+            + "="
+            + quote(attachment.directory().resolve("attach.cmake"));
     return "cmake -S "
         + quote(root)
         + " -B "
         + directory
-        + " -D"
-        + Attachment.CMAKE_VARIABLE
-        + "="
-        + quote(attachment.directory().resolve("attach.cmake"))
+        + (preloaded ? "" : hook)
         + " && cmake --build "
         + directory
         + " -j"

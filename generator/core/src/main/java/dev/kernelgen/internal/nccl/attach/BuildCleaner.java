@@ -12,7 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -31,17 +33,25 @@ final class BuildCleaner {
   /** The line that steer.mk adds to a steered object's dependency file, or the header itself. */
   private static final Pattern STEERED = Pattern.compile("kernelgen(\\.d|/steer\\.h)\\b");
 
+  /** What is added to a source's name for the list of its headers. */
+  private static final List<String> LISTS = List.of(".d", ".o.dep");
+
+  /** NCCL's device sources that are not generated. */
+  private static final List<String> WRITTEN = List.of("common.cu", "onerank.cu");
+
   private final BuildDirectory build;
+  private final Diagnostics diagnostics;
   private final Path objects;
 
-  private BuildCleaner(BuildDirectory build) {
+  private BuildCleaner(BuildDirectory build, Diagnostics diagnostics) {
     this.build = build;
+    this.diagnostics = diagnostics;
     this.objects = build.objects();
   }
 
   static void clean(BuildDirectory build, Diagnostics diagnostics) {
     try {
-      new BuildCleaner(build).run();
+      new BuildCleaner(build, diagnostics).run();
     } catch (IOException e) {
       throw Io.failure("clean", build.objects(), e);
     }
@@ -55,13 +65,16 @@ final class BuildCleaner {
   private void run() throws IOException {
     Path top = build.parent().resolveSibling("");
     boolean generated = Files.exists(objects.resolve("gensrc").resolve(OutputDirectory.MANIFEST));
-    removeSources("symmetric");
-    removeSources("");
+    Set<String> sources = new HashSet<>(WRITTEN);
+    sources.addAll(removeSources("symmetric"));
+    sources.addAll(removeSources(""));
     if (build.isMake()) {
-      removeMakeObjects();
-      if (generated || Files.exists(build.file(StateFile.HOST_MEMBERS)) || build.lostDeviceCode()) {
-        // Make only ever adds to the archive, so it would keep the members that kernelgen gave it.
-        Files.deleteIfExists(top.resolve("lib/libnccl_static.a"));
+      removeMakeObjects(sources);
+      if (generated
+          || Files.exists(build.file(StateFile.HOST_MEMBERS))
+          || build.lostDeviceCode()
+          || build.archive().hasOurMembers()) {
+        Files.deleteIfExists(build.archive().path());
         Files.deleteIfExists(objects.resolve("manifest"));
       }
     } else {
@@ -72,15 +85,22 @@ final class BuildCleaner {
     removeState();
   }
 
-  private void removeSources(String subdirectory) throws IOException {
+  /** Gives the names of the files that were generated there. */
+  private Set<String> removeSources(String subdirectory) throws IOException {
     Path directory = objects.resolve("gensrc").resolve(subdirectory);
-    new OutputDirectory(directory).remove();
+    OutputDirectory output = new OutputDirectory(directory);
+    Set<String> generated = output.ours();
+    output.remove();
+    generated.stream().map(directory::resolve).filter(Files::exists).forEach(this::warnOfEdit);
     // Earlier releases left the sources of a stock build here. Its dependency files name them.
     Path compiled = objects.resolve("genobj").resolve(subdirectory);
     boolean linked = Files.isSymbolicLink(objects.resolve("gensrc"));
     for (Path source : linked ? List.<Path>of() : entries(directory)) {
-      if (Stream.of(".o", ".d")
-          .anyMatch(end -> Files.exists(compiled.resolve(source.getFileName() + end)))) {
+      String name = source.getFileName().toString();
+      Path list = compiled.resolve(name + ".d");
+      if (!generated.contains(name)
+          && Files.isRegularFile(list)
+          && Files.readString(list, ISO_8859_1).contains(name + ".d:")) {
         Files.delete(source);
       }
     }
@@ -89,13 +109,25 @@ final class BuildCleaner {
       // NCCL's build would take a recent directory as generated.
       BuildDirectory.backdate(directory);
     }
+    return generated;
   }
 
-  private void removeMakeObjects() throws IOException {
-    prune(objects.resolve("genobj"), DEVICE_OBJECT);
+  private void warnOfEdit(Path file) {
+    diagnostics.warn(
+        file,
+        "it stays, because it is not known to be as kernelgen wrote it",
+        "move it away before the next build, which would replace or delete it");
+  }
+
+  private void removeMakeObjects(Set<String> sources) throws IOException {
+    List<Path> generated = tree(objects.resolve("genobj"));
+    deleteCompiled(generated, sources);
+    for (Path path : generated) {
+      deleteIfEmpty(path);
+    }
     // NCCL's own device sources were compiled for our architectures, with lists of headers that its
     // rules don't keep up to date.
-    deleteMatching(entries(objects), DEVICE_OBJECT);
+    deleteCompiled(entries(objects), sources);
     Files.deleteIfExists(objects.resolve("device_glue.o"));
     Path host = build.parent();
     deleteMatching(entries(host), HOST_OBJECT);
@@ -150,6 +182,21 @@ final class BuildCleaner {
     return name.equals("options")
         || Arrays.stream(StateFile.values())
             .anyMatch(file -> file.place == StateFile.Place.BUILD && file.matches(name));
+  }
+
+  /**
+   * Deletes what the build compiled: the objects of these sources, and those of others, such as an
+   * earlier selection's, that have a list of headers. A user's object has neither.
+   */
+  private static void deleteCompiled(List<Path> paths, Set<String> sources) throws IOException {
+    deleteMatching(
+        paths.stream().filter(path -> isCompiled(path, sources)).toList(), DEVICE_OBJECT);
+  }
+
+  private static boolean isCompiled(Path path, Set<String> sources) {
+    String source = path.getFileName().toString().replaceFirst(COMPILED + "$", "");
+    return sources.contains(source)
+        || LISTS.stream().anyMatch(end -> Files.exists(path.resolveSibling(source + end)));
   }
 
   private static void deleteMatching(List<Path> paths, Pattern name) throws IOException {

@@ -37,6 +37,8 @@ record BuildDirectory(Path objects) {
             public FileVisitResult preVisitDirectory(Path directory, BasicFileAttributes unused) {
               if (directory.endsWith("device")) {
                 found.add(new BuildDirectory(directory));
+              } else if (directory.endsWith("lib")) {
+                found.add(new BuildDirectory(directory.resolveSibling("obj/device")));
               }
               return directory.endsWith(".git")
                   ? FileVisitResult.SKIP_SUBTREE
@@ -53,8 +55,12 @@ record BuildDirectory(Path objects) {
     }
     // The walk follows no link, and the default build directory may be one.
     found.add(new BuildDirectory(attachment.root().resolve("build/obj/device")));
-    Stream<BuildDirectory> emptied = recorded(attachment).filter(BuildDirectory::lostDeviceCode);
-    return Stream.concat(found.stream().filter(build -> build.belongsTo(attachment)), emptied)
+    Stream<BuildDirectory> emptied =
+        recorded(attachment).filter(build -> build.lostDeviceCode() || build.hasOrphanedArchive());
+    return Stream.concat(
+            found.stream()
+                .filter(build -> build.belongsTo(attachment) || build.hasOrphanedArchive()),
+            emptied)
         .distinct()
         .toList();
   }
@@ -62,6 +68,15 @@ record BuildDirectory(Path objects) {
   /** Whether only the device directory was cleaned, which leaves the host objects and libraries. */
   boolean lostDeviceCode() {
     return !Files.exists(objects) && Files.exists(parent());
+  }
+
+  /** Whether our state was cleaned away, and the archive still has our members. */
+  boolean hasOrphanedArchive() {
+    return isMake() && !Files.exists(file(StateFile.OWNER)) && archive().hasOurMembers();
+  }
+
+  StaticLibrary archive() {
+    return new StaticLibrary(parent().resolveSibling(StaticLibrary.NAME));
   }
 
   /** The directory under which the host code is compiled. */
