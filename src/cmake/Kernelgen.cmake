@@ -59,7 +59,7 @@ function(_kernelgen_own_targets target library output sources)
 endfunction()
 
 # Adds the sources to the target, each with the targets and flags that the catalog gives it.
-function(_kernelgen_add_sources target output names)
+function(_kernelgen_add_sources target output names beside_catalog)
   include("${output}/kernelgen_flags.cmake" OPTIONAL)
   if(kernelgen_shares_globals AND CMAKE_CUDA_COMPILER_ID STREQUAL NVIDIA
      AND CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
@@ -80,12 +80,32 @@ function(_kernelgen_add_sources target output names)
     _kernelgen_own_targets(${target} ${library} "${output}" "${own}")
     list(APPEND owners ${library})
   endif()
+  # The target's include path starts with its first catalog's directories, so a later one's go on its files.
+  get_target_property(later ${target} _KERNELGEN_HAS_CATALOG)
+  set_property(TARGET ${target} PROPERTY _KERNELGEN_HAS_CATALOG TRUE)
   foreach(name IN LISTS names)
+    if(later)
+      set_property(SOURCE "${output}/${name}" TARGET_DIRECTORY ${owners}
+                   PROPERTY INCLUDE_DIRECTORIES "${output}" "${beside_catalog}")
+    endif()
     if(DEFINED kernelgen_flags_${name})
       set_property(SOURCE "${output}/${name}" TARGET_DIRECTORY ${owners}
                    PROPERTY COMPILE_FLAGS "${kernelgen_gencode_${name}} ${kernelgen_flags_${name}}")
     endif()
   endforeach()
+endfunction()
+
+# Names a directory that no other call has, though its catalog may have the same name or be the same.
+function(_kernelgen_new_directory result base)
+  get_property(taken GLOBAL PROPERTY _KERNELGEN_DIRECTORIES)
+  set(directory "${base}")
+  set(number 1)
+  while(directory IN_LIST taken)
+    math(EXPR number "${number} + 1")
+    set(directory "${base}_${number}")
+  endwhile()
+  set_property(GLOBAL APPEND PROPERTY _KERNELGEN_DIRECTORIES "${directory}")
+  set(${result} "${directory}" PARENT_SCOPE)
 endfunction()
 
 function(kernelgen_target_sources target)
@@ -94,15 +114,19 @@ function(kernelgen_target_sources target)
     message(FATAL_ERROR "Write kernelgen_target_sources(<target> CATALOG <file> [OPTIONS <option>...])")
   endif()
   cmake_path(GET arg_CATALOG STEM stem)
-  set(output "${CMAKE_CURRENT_BINARY_DIR}/${target}_${stem}_gensrc")
+  _kernelgen_new_directory(output "${CMAKE_CURRENT_BINARY_DIR}/${target}_${stem}_gensrc")
+  set(input_list "${output}.kernelgen/inputs")
+  cmake_path(ABSOLUTE_PATH arg_CATALOG NORMALIZE OUTPUT_VARIABLE catalog)
+  cmake_path(GET catalog PARENT_PATH beside_catalog)
   # The toolkit decides between the entries of a catalog's targets.
   if(CMAKE_CUDA_COMPILER_ID STREQUAL NVIDIA AND NOT arg_OPTIONS MATCHES "(^|;)--cuda")
     list(APPEND arg_OPTIONS --cuda ${CMAKE_CUDA_COMPILER_VERSION})
   endif()
-  file(REMOVE "${output}.inputs")
+  file(MAKE_DIRECTORY "${output}.kernelgen")
+  file(REMOVE "${input_list}")
   execute_process(
     COMMAND ${KERNELGEN} generate "${output}" --catalog "${arg_CATALOG}" --build cmake
-            --inputs "${output}.inputs" ${arg_OPTIONS}
+            --inputs "${input_list}" ${arg_OPTIONS}
     WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
     OUTPUT_VARIABLE sources OUTPUT_STRIP_TRAILING_WHITESPACE
     RESULT_VARIABLE failed)
@@ -113,15 +137,13 @@ function(kernelgen_target_sources target)
   if(NOT sources)
     message(FATAL_ERROR "${arg_CATALOG} lists no sources; give it a 'listing' under 'templates'.")
   endif()
-  _kernelgen_add_sources(${target} "${output}" "${sources}")
+  _kernelgen_add_sources(${target} "${output}" "${sources}" "${beside_catalog}")
   # CMake runs again when an input changes, or when any generated file is gone.
   file(STRINGS "${output}/.kernelgen-manifest" generated ENCODING UTF-8)
   list(POP_FRONT generated)
   list(TRANSFORM generated PREPEND "${output}/")
-  file(STRINGS "${output}.inputs" inputs ENCODING UTF-8)
+  file(STRINGS "${input_list}" inputs ENCODING UTF-8)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${inputs} ${generated})
   # A header beside the catalog comes before one of the same name elsewhere.
-  cmake_path(ABSOLUTE_PATH arg_CATALOG NORMALIZE OUTPUT_VARIABLE catalog)
-  cmake_path(GET catalog PARENT_PATH beside_catalog)
   target_include_directories(${target} PRIVATE "${output}" "${beside_catalog}" "${CMAKE_CURRENT_SOURCE_DIR}")
 endfunction()

@@ -4,6 +4,7 @@
 #   KERNELGEN_OUTPUT   the output directory (default: build/gensrc)
 #   KERNELGEN_FLAGS    more options, quoted as for the shell
 #   NVCC               the compiler, whose version is passed as --cuda (default: nvcc)
+# For another catalog, set them again, with another output directory, and include this file again.
 # It runs again when these, a catalog, a template or a selection change. Needs GNU Make 4.2.
 KERNELGEN ?= kernelgen
 KERNELGEN_CATALOG ?= catalog.yaml
@@ -17,12 +18,17 @@ ifneq ($(and $(filter clean,$(MAKECMDGOALS)),$(filter-out clean,$(MAKECMDGOALS))
 $(error kernelgen: sources are generated before any goal runs, so run 'make clean' on its own)
 endif
 
+ifneq ($(filter $(abspath $(KERNELGEN_OUTPUT)),$(kernelgen_taken)),)
+$(error kernelgen: kernelgen.mk was already included for $(KERNELGEN_OUTPUT); give each catalog its own KERNELGEN_OUTPUT)
+endif
+kernelgen_taken := $(kernelgen_taken) $(abspath $(KERNELGEN_OUTPUT))
+
 ifneq ($(MAKECMDGOALS),clean)
 kernelgen_goal := $(.DEFAULT_GOAL)
 kernelgen_state := $(KERNELGEN_OUTPUT).kernelgen
 kernelgen_cuda := $(if $(filter --cuda --cuda=%,$(KERNELGEN_FLAGS)),,$(shell \
   $(or $(NVCC),nvcc) --version 2>/dev/null | sed -n 's/.*release \([0-9]*\.[0-9]*\).*/--cuda \1/p'))
-export KERNELGEN_COMMAND := $(strip $(KERNELGEN) generate $(KERNELGEN_OUTPUT) \
+kernelgen_command := $(strip $(KERNELGEN) generate $(KERNELGEN_OUTPUT) \
   --catalog $(KERNELGEN_CATALOG) --build make $(kernelgen_cuda) $(KERNELGEN_FLAGS))
 kernelgen_inputs := $(file <$(kernelgen_state)/inputs)
 kernelgen_outputs := $(addprefix $(KERNELGEN_OUTPUT)/,$(wordlist 4,999999,$(file <$(KERNELGEN_OUTPUT)/.kernelgen-manifest)))
@@ -37,12 +43,17 @@ include $(kernelgen_state)/stamp.mk
 kernelgen_rules := $(file <$(KERNELGEN_OUTPUT)/rules.mk)
 kernelgen_objects := $(if $(findstring $$@.dep,$(kernelgen_rules)),$($(firstword $(filter %_OBJECTS,$(kernelgen_rules)))))
 
+# A recipe runs after the last include, so each target keeps its own catalog's values.
+kernelgen_include := -I$(dir $(KERNELGEN_CATALOG))
+$(kernelgen_objects): kernelgen_include := $(kernelgen_include)
+$(kernelgen_state)/stamp.mk: export KERNELGEN_COMMAND := $(kernelgen_command)
+
 # The catalog's headers may lie beside it. An override would hide the project's own additions, so it is
 # used only where Make ignores those anyway.
 ifeq ($(filter command override,$(origin NVCCFLAGS)),)
-$(kernelgen_objects): NVCCFLAGS += -I$(dir $(KERNELGEN_CATALOG))
+$(kernelgen_objects): NVCCFLAGS += $(kernelgen_include)
 else
-$(kernelgen_objects): override NVCCFLAGS += -I$(dir $(KERNELGEN_CATALOG))
+$(kernelgen_objects): override NVCCFLAGS += $(kernelgen_include)
 endif
 
 # An object's list of headers can't be trusted once it is gone, or was written in another directory.
@@ -54,7 +65,7 @@ ifndef MAKE_RESTARTS
 ifneq ($(file <$(kernelgen_state)/directory),$(CURDIR))
 $(kernelgen_state)/directory $(kernelgen_state)/stamp.mk: kernelgen-changed
 endif
-ifneq ($(file <$(kernelgen_state)/command),$(KERNELGEN_COMMAND))
+ifneq ($(file <$(kernelgen_state)/command),$(kernelgen_command))
 $(kernelgen_state)/stamp.mk: kernelgen-changed
 else ifneq ($(words $(kernelgen_files)),$(words $(wildcard $(kernelgen_files))))
 $(kernelgen_state)/stamp.mk: kernelgen-changed

@@ -96,6 +96,7 @@ def generate(
         for source in json.loads(tool.run(["list", "--format=sources", *arguments], quiet=True))["sources"]
     }
     manifest = (output / ".kernelgen-manifest").read_text("utf-8").splitlines()
+    generated = [name for name in manifest[1:] if not name.startswith(".")]
     beside_catalog = [Path(catalog).parent] if catalog and Path(catalog).is_file() else []
     rules = output / "rules.mk"
     shares_globals = rules.is_file() and _SHARED_GLOBALS in rules.read_text("utf-8")
@@ -104,7 +105,7 @@ def generate(
         own,
         # Absolute, because PyTorch compiles in another working directory.
         include_dirs=(os.fspath(path.resolve()) for path in (output, *beside_catalog)),
-        depends=(path for name in manifest[1:] if (path := os.fspath(output / name)) not in own),
+        depends=(path for name in generated if (path := os.fspath(output / name)) not in own),
         own_flags={path: flags for path, flags in own.items() if flags != OwnFlags()},
         nvcc_flags=[_SHARED_GLOBALS] if shares_globals and toolkit >= _KNOWS_SHARED_GLOBALS else [],
     )

@@ -28,6 +28,65 @@ class OwnershipTest {
   }
 
   @Test
+  void aMovedDirectoryStillKnowsItsCatalog() throws IOException {
+    Kernelgen.generate(small(), out());
+    Path moved =
+        Files.move(out(), Files.createDirectories(directory.resolve("a/b")).resolve("out"));
+    Options other = Fixtures.catalog(directory.resolve("second"), Fixtures.SMALL).set("prefix=j");
+
+    assertThat(Fixtures.refusal(() -> Kernelgen.generate(other, moved)))
+        .contains("holds the files of");
+
+    Kernelgen.generate(small().only("op=add"), moved);
+    assertThat(Kernelgen.check(small().only("op=add").strict(true), moved).finding()).isFalse();
+  }
+
+  @Test
+  void aCatalogMayBeMovedAndEditedAtOnce() throws IOException {
+    Kernelgen.generate(small(), out());
+    Files.delete(directory.resolve("catalog.yaml"));
+    Path file =
+        Fixtures.write(
+            directory.resolve("sub/new.yaml"), Fixtures.SMALL.replace("float", "double"));
+
+    Kernelgen.generate(Options.defaults().catalog(file.toString()), out());
+
+    assertThat(Files.readString(out().resolve("k.cu"))).contains("double");
+  }
+
+  @Test
+  void withoutItsRecordADirectoryKeepsWhatMayBeAnEdit() throws IOException {
+    Kernelgen.generate(small(), out());
+    Path record = out().resolve(".kernelgen-record");
+    Files.delete(record);
+    Kernelgen.generate(small(), out());
+    Files.delete(record);
+    Path edited = Fixtures.write(out().resolve("k.cu"), "edited");
+
+    assertThat(refusal(small())).containsMatch("k.cu: .kernelgen-record is gone.*--force");
+    assertThat(refusal(small().set("prefix=j"))).contains("is gone");
+    assertThat(Files.readString(edited)).isEqualTo("edited");
+
+    Kernelgen.generate(small().force(true), out());
+    assertThat(Kernelgen.check(small().strict(true), out()).finding()).isFalse();
+  }
+
+  @Test
+  void theGlueMayChangeItsCatalogButTakesNoOthersDirectory() throws IOException {
+    Path list = Files.createDirectory(directory.resolve("out.kernelgen")).resolve("inputs");
+    Options second = Fixtures.catalog(directory.resolve("second"), Fixtures.SMALL).set("prefix=j");
+    Kernelgen.generate(small(), out());
+    assertThat(refusal(second.inputs(list))).contains("holds the files of");
+
+    Kernelgen.generate(small().inputs(list), out());
+    Kernelgen.generate(second.inputs(list), out());
+
+    assertThat(Kernelgen.check(second.strict(true), out()).finding()).isFalse();
+    Fixtures.write(out().resolve("j.cu"), "edited");
+    assertThat(refusal(small().inputs(list))).contains("j.cu: it was edited");
+  }
+
+  @Test
   void aUsersFileStaysUntilItIsForced() throws IOException {
     Path mine = Fixtures.write(out().resolve("k.cu"), "mine");
 
@@ -172,6 +231,8 @@ class OwnershipTest {
   void anEarlierReleasesDirectoryVouchesForNoListButItsGlues() throws IOException {
     Kernelgen.generate(small(), out());
     Files.delete(out().resolve(".kernelgen-record"));
+    Path manifest = out().resolve(".kernelgen-manifest");
+    Files.writeString(manifest, Files.readString(manifest).replace(".kernelgen-record\n", ""));
     Path mine = Fixtures.write(directory.resolve("mine"), "catalog.yaml\n");
     Path glues = Fixtures.write(directory.resolve("out.kernelgen/inputs"), "catalog.yaml\n");
 

@@ -8,6 +8,8 @@ import dev.kernelgen.cli.support.Trees;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -61,6 +63,74 @@ class ProjectGlueIT {
             .formatted(Programs.LAUNCHER, Programs.ROOT));
   }
 
+  /** A second catalog with the first one's file names, whose header gives other numbers. */
+  private void writeSecondCatalog() throws IOException {
+    Programs.run(project, "cp", "-r", "kernels", "other").ok();
+    Trees.edit(project.resolve("other/catalog.yaml"), "prefix: k", "prefix: j");
+    Trees.edit(project.resolve("other/catalog.yaml"), "run<", "other<");
+    Trees.edit(project.resolve("other/k.h"), "run(", "other(");
+  }
+
+  @Test
+  void makeBuildsTwoCatalogsAndFollowsAChangeOfCatalog() throws IOException {
+    writeSecondCatalog();
+    make(project);
+    make(project, "KERNELGEN_CATALOG=other/catalog.yaml");
+    assertThat(symbols("build/gensrc/k_1.cu.o")).contains("other<1>");
+
+    String include = "include " + Programs.ROOT + "/src/make/kernelgen.mk\n";
+    Path makefile = project.resolve("Makefile");
+    Trees.write(
+        makefile,
+        Files.readString(makefile) + "KERNELGEN_CATALOG = other/catalog.yaml\n" + include);
+    assertThat(Programs.run(project, "make").exits(2).err()).contains("its own KERNELGEN_OUTPUT");
+    Trees.edit(
+        makefile,
+        "other/catalog.yaml",
+        "other/catalog.yaml\nKERNELGEN_OUTPUT = build/j\nall: build/j/k_1.cu.o");
+    make(project);
+
+    assertThat(symbols("build/gensrc/k_1.cu.o")).contains("run<1>");
+    assertThat(symbols("build/j/k_1.cu.o")).contains("other<1>");
+    assertThat(make(project).out()).doesNotContainMatch("nvcc|generate");
+  }
+
+  @Test
+  void cmakeGivesEachCallItsOwnDirectoryAndHeaders() throws IOException {
+    Programs.require("cmake");
+    Trees.edit(project.resolve("kernels/catalog.yaml"), "k_{n}.cu", "k_{n}.cc");
+    writeSecondCatalog();
+    Trees.write(
+        project.resolve("CMakeLists.txt"),
+        """
+        cmake_minimum_required(VERSION 3.20)
+        project(p CXX)
+        set(KERNELGEN sh %s)
+        include(%s/src/cmake/Kernelgen.cmake)
+        add_library(k STATIC)
+        target_include_directories(k PRIVATE include)
+        foreach(folder IN LISTS FOLDERS)
+          kernelgen_target_sources(k CATALOG ${folder}/catalog.yaml)
+        endforeach()
+        kernelgen_target_sources(k CATALOG kernels/catalog.yaml OPTIONS --set prefix=again)
+        """
+            .formatted(Programs.LAUNCHER, Programs.ROOT));
+    Programs.run(project, "cmake", "-B", "build", "-DFOLDERS=other").ok();
+
+    Programs.run(project, "cmake", "-B", "build", "-DFOLDERS=kernels;other").ok();
+    Programs.run(project, "cmake", "--build", "build").ok();
+
+    assertThat(symbols("build/libk.a")).containsMatch("(?s)run<1>.*other<1>");
+    for (String header : new String[] {"/k", "_2/j", "_3/again"}) {
+      assertThat(Files.exists(project.resolve("build/k_catalog_gensrc" + header + "_dispatch.h")))
+          .isTrue();
+    }
+  }
+
+  private String symbols(String file) {
+    return Programs.run(project, "nm", "-C", file).ok().out();
+  }
+
   @Test
   void makeFindsTheCatalogsHeadersAndFollowsTheToolkit() {
     assertThat(make(project).out()).containsMatch("(?s)--cuda 12.4.*-Ikernels/ -DLATE");
@@ -76,7 +146,9 @@ class ProjectGlueIT {
     Programs.run(directory, "cp", "-a", project, copy).ok();
     make(copy);
 
-    Trees.write(copy.resolve("include/scale.h"), "#define SCALE 20\n");
+    Path header = Trees.write(copy.resolve("include/scale.h"), "#define SCALE 20\n");
+    // The file system's clock is coarse, and could give the edit the object's time.
+    Files.setLastModifiedTime(header, FileTime.from(Instant.now()));
     assertThat(make(copy).out()).contains("-c build/gensrc/k_1.cu");
     Trees.edit(copy.resolve("kernels/catalog.yaml"), "run<{n}>", "run<{n}7>");
     make(copy);

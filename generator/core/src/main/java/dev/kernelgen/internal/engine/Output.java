@@ -14,6 +14,7 @@ import dev.kernelgen.internal.text.Diagnostics;
 import dev.kernelgen.internal.text.Words;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -65,7 +66,8 @@ public record Output(Arrangement arrangement, Rendered rendered, List<Path> inpu
     rendered.warnings().forEach(diagnostics::add);
     OutputChecks.unreadFlags(arrangement, rendered).ifPresent(diagnostics::add);
     Origin origin = arrangement.catalog().origin();
-    Owner owner = Owner.of(origin.family(), origin.files().stream().findFirst(), directory);
+    Owner owner =
+        Owner.of(origin.family(), origin.files().stream().findFirst(), traits(), directory);
     Changes changes =
         directory.sync(OutputDirectory.encode(rendered.files()), owner, list, ", or pass --force");
     if (!changes.foreign().isEmpty()) {
@@ -77,6 +79,15 @@ public record Output(Arrangement arrangement, Rendered rendered, List<Path> inpu
           "");
     }
     diagnostics.note(arrangement.summary() + "; " + changes);
+  }
+
+  /** What a catalog keeps through most edits, and seldom shares with another. */
+  private List<String> traits() {
+    Map<String, String> vars = arrangement.catalog().vars();
+    return Stream.concat(
+            Stream.of("prefix", "header").map(name -> vars.getOrDefault(name, "")),
+            arrangement.catalog().axes().keySet().stream().sorted())
+        .toList();
   }
 
   /**

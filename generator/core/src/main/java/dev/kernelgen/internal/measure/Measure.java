@@ -36,7 +36,7 @@ public final class Measure {
   /** Two architectures that need this many times the memory of either ran at the same time. */
   private static final double MEMORY_OF_PARALLEL = 1.3;
 
-  private static final Owner OWNER = new Owner("kernelgen measure", "");
+  private static final Owner OWNER = Owner.named("kernelgen measure");
 
   /** Holds what the compiler writes, whose names we can't list beforehand. */
   private static final String SCRATCH = ".kernelgen-compiles";

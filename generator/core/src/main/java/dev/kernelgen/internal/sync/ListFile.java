@@ -17,6 +17,8 @@ public record ListFile(Path path, String text) {
   /** Starts a list's name in the record. No output's name has a space. */
   static final String KEY = "inputs ";
 
+  private static final String GLUES = ".kernelgen/inputs";
+
   byte[] bytes() {
     return text.getBytes(UTF_8);
   }
@@ -37,10 +39,21 @@ public record ListFile(Path path, String text) {
     }
     // Earlier releases recorded no list, but their Make and CMake glue had fixed names for it.
     return manifest.isFromEarlierRelease()
-        ? Stream.of(".inputs", ".kernelgen/inputs")
-            .map(suffix -> Path.of(directory.path().toAbsolutePath().normalize() + suffix))
-            .noneMatch(usual -> Io.isSameFile(usual, path))
+        ? Stream.of(".inputs", GLUES).noneMatch(suffix -> isBeside(directory, suffix))
         : !manifest.wrote(key(directory), Io.target(path));
+  }
+
+  /**
+   * Whether this run and an earlier one are the Make or CMake glue's, which keeps its list beside
+   * the directory. The glue gives each directory one catalog, so another one takes its place.
+   */
+  boolean isGluesAgain(OutputDirectory directory, Manifest manifest) {
+    return isBeside(directory, GLUES) && manifest.checksums().containsKey(key(directory));
+  }
+
+  private boolean isBeside(OutputDirectory directory, String suffix) {
+    Path usual = Path.of(directory.path().toAbsolutePath().normalize() + suffix);
+    return Io.target(usual).equals(Io.target(path));
   }
 
   /** Writes in place, and always, since a build may take the list's time for that of the run. */

@@ -24,7 +24,8 @@ import java.util.zip.CRC32;
 /**
  * The list of the files that kernelgen wrote in a directory, with their digests. It is stored as
  * two hidden files: the manifest, a plain list of names that builds read too, and the record, which
- * has the rest.
+ * has the rest. The manifest lists the record last, so that a lost record is not taken for an
+ * earlier release's lack of one.
  *
  * @param checksums by name, those of the texts that a file may have: one, or two while it is being
  *     replaced. Releases before 0.2.0 recorded none.
@@ -40,8 +41,12 @@ record Manifest(SortedSet<String> names, Owner owner, SortedMap<String, List<Str
 
   private static final String RECORD_HEADER = "kernelgen record 1";
 
+  /** Stands for a checksum that was lost with the record. No text has it. */
+  private static final List<String> LOST = List.of("lost");
+
   static Manifest read(Path directory) {
     SortedSet<String> names = new TreeSet<>(lines(directory.resolve(NAME), List.of(FLAT, NESTED)));
+    boolean hadRecord = names.contains(RECORD);
     names.removeIf(name -> !FileNames.isValid(name));
     Owner owner = Owner.UNKNOWN;
     SortedMap<String, List<String>> checksums = new TreeMap<>();
@@ -49,10 +54,14 @@ record Manifest(SortedSet<String> names, Owner owner, SortedMap<String, List<Str
       String[] words = line.split(" ", 2);
       String rest = words.length == 2 ? words[1] : "";
       switch (words[0]) {
-        case "owner" -> owner = new Owner(rest, owner.catalog());
-        case "catalog" -> owner = new Owner(owner.name(), rest);
+        case "owner" -> owner = new Owner(rest, owner.catalog(), owner.traits());
+        case "catalog" -> owner = new Owner(owner.name(), rest, owner.traits());
+        case "traits" -> owner = new Owner(owner.name(), owner.catalog(), rest);
         default -> checksums.put(rest, List.of(words[0].split(",", -1)));
       }
+    }
+    if (hadRecord && checksums.isEmpty()) {
+      names.forEach(name -> checksums.put(name, LOST));
     }
     return new Manifest(names, owner, checksums);
   }
@@ -96,6 +105,10 @@ record Manifest(SortedSet<String> names, Owner owner, SortedMap<String, List<Str
         : known.contains(checksum(Files.readAllBytes(file)));
   }
 
+  boolean lostChecksumOf(String name) {
+    return LOST.equals(checksums.get(name));
+  }
+
   boolean isFromEarlierRelease() {
     return !names.isEmpty() && checksums.isEmpty();
   }
@@ -120,14 +133,16 @@ record Manifest(SortedSet<String> names, Owner owner, SortedMap<String, List<Str
 
   byte[] namesText() {
     return text(
-        names.stream().anyMatch(name -> name.contains("/")) ? NESTED : FLAT, names.stream());
+        names.stream().anyMatch(name -> name.contains("/")) ? NESTED : FLAT,
+        Stream.concat(names.stream(), checksums.isEmpty() ? Stream.empty() : Stream.of(RECORD)));
   }
 
   byte[] recordText() {
     return text(
         RECORD_HEADER,
         Stream.concat(
-            Stream.of("owner " + owner.name(), "catalog " + owner.catalog()),
+            Stream.of(
+                "owner " + owner.name(), "catalog " + owner.catalog(), "traits " + owner.traits()),
             checksums.entrySet().stream()
                 .map(file -> String.join(",", file.getValue()) + " " + file.getKey())));
   }

@@ -278,6 +278,7 @@ public final class OutputDirectory {
     Owner owner = plan.before.owner();
     List<String> foreign = protectedFiles(plan.changes);
     if (!plan.changes.isEmpty()
+        && plan.list.filter(list -> list.isGluesAgain(this, plan.before)).isEmpty()
         && !owner.allows(plan.after.owner(), Io.target(directory))
         && plan.before.names().stream().map(directory::resolve).anyMatch(Files::exists)) {
       return Optional.of(
@@ -306,6 +307,9 @@ public final class OutputDirectory {
   }
 
   private String whyForeign(String name, Plan plan) {
+    if (plan.before.lostChecksumOf(name)) {
+      return Manifest.RECORD + " is gone, so it may have edits, which would be lost";
+    }
     String cause =
         Files.isSymbolicLink(directory.resolve(name))
             ? "it is a link that kernelgen didn't make"
