@@ -100,21 +100,13 @@ class ProjectGlueIT {
     Programs.require("cmake");
     Trees.edit(project.resolve("kernels/catalog.yaml"), "k_{n}.cu", "k_{n}.cc");
     writeSecondCatalog();
-    Trees.write(
-        project.resolve("CMakeLists.txt"),
+    writeCmakeLists(
         """
-        cmake_minimum_required(VERSION 3.20)
-        project(p CXX)
-        set(KERNELGEN sh %s)
-        include(%s/src/cmake/Kernelgen.cmake)
-        add_library(k STATIC)
-        target_include_directories(k PRIVATE include)
         foreach(folder IN LISTS FOLDERS)
           kernelgen_target_sources(k CATALOG ${folder}/catalog.yaml)
         endforeach()
         kernelgen_target_sources(k CATALOG kernels/catalog.yaml OPTIONS --set prefix=again)
-        """
-            .formatted(Programs.LAUNCHER, Programs.ROOT));
+        """);
     Programs.run(project, "cmake", "-B", "build", "-DFOLDERS=other").ok();
 
     Programs.run(project, "cmake", "-B", "build", "-DFOLDERS=kernels;other").ok();
@@ -125,6 +117,21 @@ class ProjectGlueIT {
       assertThat(Files.exists(project.resolve("build/k_catalog_gensrc" + header + "_dispatch.h")))
           .isTrue();
     }
+  }
+
+  private void writeCmakeLists(String calls) throws IOException {
+    Trees.write(
+        project.resolve("CMakeLists.txt"),
+        """
+        cmake_minimum_required(VERSION 3.20)
+        project(p CXX)
+        set(KERNELGEN sh %s)
+        include(%s/src/cmake/Kernelgen.cmake)
+        add_library(k STATIC)
+        target_include_directories(k PRIVATE include)
+        %s
+        """
+            .formatted(Programs.LAUNCHER, Programs.ROOT, calls));
   }
 
   private String symbols(String file) {
@@ -179,18 +186,10 @@ class ProjectGlueIT {
   void cmakeFindsTheCatalogsHeadersAndMendsAHalfCleanedBuild() throws IOException {
     Programs.require("cmake");
     Trees.edit(project.resolve("kernels/catalog.yaml"), "k_{n}.cu", "k_{n}.cc");
-    Trees.write(
-        project.resolve("CMakeLists.txt"),
+    writeCmakeLists(
         """
-        cmake_minimum_required(VERSION 3.20)
-        project(p CXX)
-        set(KERNELGEN sh %s)
-        include(%s/src/cmake/Kernelgen.cmake)
-        add_library(k STATIC)
-        target_include_directories(k PRIVATE include)
         kernelgen_target_sources(k CATALOG kernels/catalog.yaml)
-        """
-            .formatted(Programs.LAUNCHER, Programs.ROOT));
+        """);
     Programs.run(project, "cmake", "-B", "build").ok();
     Path header = project.resolve("build/k_catalog_gensrc/k_dispatch.h");
     Files.delete(header);
