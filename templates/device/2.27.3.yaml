@@ -190,7 +190,7 @@ costs:
 packing:
   timed: true
   unit-seconds: 8
-  other-seconds: 450
+  other-seconds: 250
   max-seconds: 260
   unit-megabytes: 355
   megabytes-per-kernel: 3.1
