@@ -30,6 +30,7 @@
     <!-- Two test classes run at a time, so no core is free for collecting beside them. -->
     <test.jvm>-XX:+UseSerialGC -Xmn256m</test.jvm>
 
+    <compress.version>1.28.0</compress.version>
     <diffutils.version>4.16</diffutils.version>
     <freemarker.version>2.3.34</freemarker.version>
     <jackson.version>2.21.4</jackson.version>
@@ -37,6 +38,8 @@
     <picocli.version>4.7.7</picocli.version>
     <re2j.version>1.8</re2j.version>
     <snakeyaml.version>2.10</snakeyaml.version>
+    <xz.version>1.10</xz.version>
+    <zstd.version>1.5.7-6</zstd.version>
   </properties>
 
   <dependencyManagement>
@@ -216,6 +219,21 @@
           <groupId>io.github.java-diff-utils</groupId>
           <artifactId>java-diff-utils</artifactId>
           <version>${diffutils.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.commons</groupId>
+          <artifactId>commons-compress</artifactId>
+          <version>${compress.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>org.tukaani</groupId>
+          <artifactId>xz</artifactId>
+          <version>${xz.version}</version>
+        </dependency>
+        <dependency>
+          <groupId>com.github.luben</groupId>
+          <artifactId>zstd-jni</artifactId>
+          <version>${zstd.version}</version>
         </dependency>
         <dependency>
           <groupId>org.freemarker</groupId>

@@ -55,14 +55,37 @@
                     <exclude>META-INF/**/MANIFEST.MF</exclude>
                   </excludes>
                 </filter>
+                <!-- Only what the audit uses of the archive libraries, to keep the jar quick to open. -->
+                <filter>
+                  <artifact>com.github.luben:zstd-jni</artifact>
+                  <includes>
+                    <include>com/**</include>
+                    <include>linux/amd64/**</include>
+                    <include>linux/aarch64/**</include>
+                  </includes>
+                </filter>
+                <filter>
+                  <artifact>org.apache.commons:commons-compress</artifact>
+                  <excludes>
+                    <exclude>**/harmony/**</exclude>
+                    <exclude>**/sevenz/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>commons-codec:commons-codec</artifact>
+                  <excludes>
+                    <exclude>**</exclude>
+                  </excludes>
+                </filter>
               </filters>
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
                   <mainClass>dev.kernelgen.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Version>${project.version}</Implementation-Version>
-                    <Bundle-License>Apache-2.0, BSD-2-Clause, BSD-3-Clause, BSL-1.0, MIT</Bundle-License>
+                    <Bundle-License>Apache-2.0, 0BSD, BSD-2-Clause, BSD-3-Clause, BSL-1.0, MIT</Bundle-License>
                     <Multi-Release>true</Multi-Release>
+                    <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
                   </manifestEntries>
                 </transformer>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.AppendingTransformer">

@@ -46,6 +46,21 @@
       <version>${re2j.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>${compress.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.tukaani</groupId>
+      <artifactId>xz</artifactId>
+      <version>${xz.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>${zstd.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
       <version>1.5.9</version>
@@ -74,6 +89,7 @@
           <include>LICENSE</include>
           <include>NOTICE</include>
           <include>licenses/RE2J.txt</include>
+          <include>licenses/Zstandard.txt</include>
         </includes>
       </resource>
     </resources>

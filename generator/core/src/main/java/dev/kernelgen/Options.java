@@ -75,6 +75,11 @@ public final class Options {
     return with(Option.GPU, list);
   }
 
+  /** Gives {@code audit} the driver, by its version, such as 535.104, or by its CUDA version. */
+  public Options driver(String version) {
+    return with(Option.DRIVER, version);
+  }
+
   /** Tells {@code audit} what the machines lack, such as {@code multicast,gin}. */
   public Options without(String features) {
     return with(Option.WITHOUT, features);

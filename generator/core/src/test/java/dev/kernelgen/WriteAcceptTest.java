@@ -68,7 +68,12 @@ class WriteAcceptTest {
     String all = Files.readString(file);
     assertThat(all).contains("empty 100");
 
-    for (Options narrower : List.of(FAULTY.gpu("90"), FAULTY.without("windows"))) {
+    for (Options narrower :
+        List.of(
+            FAULTY.gpu("90"),
+            FAULTY.without("windows"),
+            FAULTY.only("coll=AllGather"),
+            FAULTY.only("coll=AllGather").missing("fallback"))) {
       Kernelgen.audit(narrower.writeAccept(file), "summary");
       assertThat(Files.readString(file)).isEqualTo(all);
     }

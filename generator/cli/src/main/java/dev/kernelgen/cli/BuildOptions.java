@@ -92,7 +92,7 @@ class BuildOptions {
       names = "--gpu",
       paramLabel = "LIST",
       description =
-          "The GPUs to audit, such as 90,103 (default: those of --arch; for a built file, this machine's).")
+          "The GPUs to audit, such as 90,103 or H100,L4 (default: those of --arch; for a built file, this machine's).")
   @Nullable String gpu;
 
   @Option(

@@ -126,7 +126,7 @@ final class Commands {
     @Parameters(
         paramLabel = "PATH",
         description =
-            "Libraries, executables, objects, cubins, fatbins, wheels or directories of them; or one checkout.")
+            "Libraries, executables, objects, cubins, fatbins, PTX, or packages, archives or directories of them; or one checkout.")
     List<Path> paths = new ArrayList<>();
 
     @Option(
@@ -134,6 +134,13 @@ final class Commands {
         paramLabel = "FORMAT",
         description = "summary (default with a PATH), table (default without) or json.")
     @Nullable String format;
+
+    @Option(
+        names = "--driver",
+        paramLabel = "VERSION",
+        description =
+            "The driver, such as 535.104, or its CUDA version (default: this machine's, with its GPUs).")
+    @Nullable String driver;
 
     @Option(
         names = "--without",
@@ -158,6 +165,7 @@ final class Commands {
     Result run() {
       Options options = BuildOptions.with(options(), Options::accept, accept);
       options = BuildOptions.with(options, Options::writeAccept, writeAccept);
+      options = BuildOptions.with(options, Options::driver, driver);
       for (String features : without) {
         options = options.without(features);
       }

@@ -87,14 +87,14 @@ class AuditFilesIT {
             "complains", "empty!",
             "traps", "stops!",
             "asserts", "stops!",
-            "never_has_a_body", "empty",
+            "never_has_a_body", "empty!",
             "shapes::fill<int>", "ok");
     assertThat(verdicts(report, 90)).containsExactlyEntriesIn(tooOld);
     assertThat(verdicts(report, 120)).containsExactlyEntriesIn(tooOld);
     assertThat(verdicts(report, 80).values().stream().distinct().toList())
         .containsExactly("no image!");
     assertThat(verdicts(report, 103).values())
-        .containsExactly("ok", "ok", "ok", "ok", "ok", "ok", "empty");
+        .containsExactly("ok", "ok", "ok", "ok", "ok", "ok", "empty!");
     assertThat(report.at("/kernels/0/gpus/103/image").asText()).isEqualTo("sm_100f");
     assertThat(report.at("/kernels/0/gpus/120/image").asText()).isEqualTo("compute_90");
     assertThat(report.get("notes").toString()).contains("on sm_120 only PTX serves 7 kernels");

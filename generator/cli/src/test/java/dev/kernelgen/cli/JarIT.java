@@ -129,15 +129,20 @@ class JarIT {
   @Test
   void carriesTheLicenceOfEachLibrary() throws IOException {
     Map<String, String> libraries =
-        Map.of(
-            "freemarker/", "FreeMarker",
-            "picocli/", "picocli",
-            "org/snakeyaml/", "SnakeYAML",
-            "com/fasterxml/jackson/core/", "Jackson Core",
-            "com/github/difflib/", "java-diff-utils",
-            "org/jspecify/", "JSpecify",
-            "com/google/re2j/", "RE2/J",
-            "dev/kernelgen/", "kernelgen");
+        Map.ofEntries(
+            Map.entry("freemarker/", "FreeMarker"),
+            Map.entry("picocli/", "picocli"),
+            Map.entry("org/snakeyaml/", "SnakeYAML"),
+            Map.entry("com/fasterxml/jackson/core/", "Jackson Core"),
+            Map.entry("com/github/difflib/", "java-diff-utils"),
+            Map.entry("org/jspecify/", "JSpecify"),
+            Map.entry("com/google/re2j/", "RE2/J"),
+            Map.entry("org/apache/commons/compress/", "Commons Compress"),
+            Map.entry("org/apache/commons/io/", "Commons IO"),
+            Map.entry("org/apache/commons/lang3/", "Commons Lang"),
+            Map.entry("org/tukaani/xz/", "XZ for Java"),
+            Map.entry("com/github/luben/zstd/", "zstd-jni"),
+            Map.entry("dev/kernelgen/", "kernelgen"));
     try (FileSystem jar = FileSystems.newFileSystem(Programs.JAR);
         Stream<Path> files = Files.walk(jar.getPath(""))) {
       String notice = Files.readString(Programs.ROOT.resolve("NOTICE"));

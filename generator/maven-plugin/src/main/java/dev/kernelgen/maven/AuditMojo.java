@@ -25,6 +25,10 @@ public final class AuditMojo extends CatalogMojo {
   @Parameter(property = "kernelgen.format")
   private @Nullable String format;
 
+  /** The driver, such as 535.104, or its CUDA version. */
+  @Parameter(property = "kernelgen.driver")
+  private @Nullable String driver;
+
   /** What the machines lack, such as multicast,gin. */
   @Parameter(property = "kernelgen.without")
   private @Nullable String without;
@@ -40,6 +44,7 @@ public final class AuditMojo extends CatalogMojo {
   @Override
   Result runOn(Options given) {
     Options options = with(given, Options::without, without);
+    options = with(options, Options::driver, driver);
     options = with(options, (all, file) -> all.accept(file.toPath()), accept);
     options = with(options, (all, file) -> all.writeAccept(file.toPath()), writeAccept);
     String usual = paths.isEmpty() ? "table" : "summary";

@@ -34,7 +34,8 @@ public final class AcceptedFaults {
   private static final String HEADING =
       "# Known faults, for 'kernelgen audit --accept'. A line is: VERDICT GPUS KERNEL\n";
   private static final Pattern ENTRY =
-      Pattern.compile("(?i)(empty|absent|stops|no[- ]image)\\s+([\\w.,]+)\\s+(\\S.*)");
+      Pattern.compile(
+          "(?i)(empty|absent|stops|no[- ]image|not[- ]built|driver[- ]too[- ]old)\\s+([\\w.,]+)\\s+(\\S.*)");
   private static final Pattern COMMENT = Pattern.compile("(^|\\s)#(\\s.*|$)|^\\s*#.*");
   private static final int MAX_PATTERNS = 1000;
   private static final int STALE_SHOWN = 5;
@@ -116,16 +117,20 @@ public final class AcceptedFaults {
    * is.
    *
    * @param lacking whether {@code --without} hid some faults, so that their entries must stay
+   * @param unjudged the verdicts that only an option gives, which this audit lacked
    */
-  public static void update(Path file, List<Audit> audits, boolean lacking) {
+  public static void update(Path file, List<Audit> audits, boolean lacking, Set<Status> unjudged) {
     if (Files.exists(file) && !Files.isRegularFile(file)) {
       throw notAList(file);
     }
     Io.edit(
-        file, text -> updated(file, text.isBlank() ? HEADING + VERSION : text, audits, lacking));
+        file,
+        text ->
+            updated(file, text.isBlank() ? HEADING + VERSION : text, audits, lacking, unjudged));
   }
 
-  private static String updated(Path file, String old, List<Audit> audits, boolean lacking) {
+  private static String updated(
+      Path file, String old, List<Audit> audits, boolean lacking, Set<Status> unjudged) {
     AcceptedFaults known;
     try {
       known = parse(file, old);
@@ -136,7 +141,7 @@ public final class AcceptedFaults {
         && old.lines().map(String::strip).noneMatch(VERSION::equalsIgnoreCase)) {
       throw notAList(file);
     }
-    Set<Entry> mended = known.mended(audits, lacking);
+    Set<Entry> mended = known.mended(audits, lacking, unjudged);
     Map<Integer, List<Entry>> byLine = known.entries.stream().collect(groupingBy(Entry::line));
     List<String> lines = old.lines().toList();
     StringBuilder kept = new StringBuilder();
@@ -158,15 +163,19 @@ public final class AcceptedFaults {
   }
 
   /** The entries whose kernel was audited on their GPU, and no longer has their fault there. */
-  private Set<Entry> mended(List<Audit> audits, boolean lacking) {
+  private Set<Entry> mended(List<Audit> audits, boolean lacking, Set<Status> unjudged) {
     Set<Entry> judged = new HashSet<>();
     Set<Entry> standing = new HashSet<>();
     for (Audit.Entry row : audits.stream().flatMap(audit -> audit.rows().stream()).toList()) {
-      for (Entry entry : byKernel.getOrDefault(row.symbol(), List.of())) {
-        for (Audit.Cell cell : row.cells()) {
-          if (cell.gpu() == entry.gpu) {
+      for (Entry entry : naming(row).toList()) {
+        for (Audit.Cell cell : row.checks()) {
+          // A selection that leaves a kernel out says nothing of its fault.
+          if (cell.gpu() == entry.gpu
+              && cell.status() != Status.DROPPED
+              && cell.status() != Status.FALLBACK) {
             boolean stands =
-                cell.status() == entry.verdict && (cell.fault().isPresent() || lacking);
+                unjudged.contains(entry.verdict)
+                    || (cell.status() == entry.verdict && (cell.fault().isPresent() || lacking));
             (stands ? standing : judged).add(entry);
           }
         }
@@ -196,7 +205,7 @@ public final class AcceptedFaults {
     for (Audit audit : audits) {
       for (Audit.Fault fault : audit.faults((row, cell) -> !covers(row, cell))) {
         Status verdict = fault.diagnosis().verdict();
-        fault.symbols().forEach(symbol -> lines.add(line(verdict, fault.gpus(), symbol)));
+        fault.kernels().forEach(row -> lines.add(line(verdict, fault.gpus(), row.signature())));
       }
     }
     return lines;
@@ -218,7 +227,7 @@ public final class AcceptedFaults {
     for (Audit audit : audits) {
       audited.addAll(audit.gpus());
       for (Audit.Entry row : audit.rows()) {
-        row.cells().forEach(cell -> covering(row, cell).forEach(used::add));
+        row.checks().forEach(cell -> covering(row, cell).forEach(used::add));
       }
     }
     List<Entry> stale = entries.stream().filter(entry -> !used.contains(entry)).toList();
@@ -236,11 +245,17 @@ public final class AcceptedFaults {
     }
   }
 
+  /** A name without parameters stands for all of its overloads. */
+  private Stream<Entry> naming(Audit.Entry row) {
+    return Stream.of(row.symbol(), row.signature())
+        .distinct()
+        .flatMap(name -> byKernel.getOrDefault(name, List.of()).stream());
+  }
+
   private Stream<Entry> covering(Audit.Entry row, Audit.Cell cell) {
     return cell.fault().isEmpty()
         ? Stream.empty()
-        : Stream.concat(byKernel.getOrDefault(row.symbol(), List.of()).stream(), patterns.stream())
-            .filter(entry -> entry.gpu == cell.gpu() && entry.verdict == cell.status())
-            .filter(entry -> entry.matches(row.symbol()));
+        : Stream.concat(naming(row), patterns.stream().filter(entry -> entry.matches(row.symbol())))
+            .filter(entry -> entry.gpu == cell.gpu() && entry.verdict == cell.status());
   }
 }

@@ -3,6 +3,8 @@ package dev.kernelgen.internal.audit;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.summingLong;
 
+import dev.kernelgen.Diagnostic;
+import dev.kernelgen.KernelgenException;
 import dev.kernelgen.Result;
 import dev.kernelgen.internal.text.Diagnostics;
 import dev.kernelgen.internal.text.Words;
@@ -19,9 +21,14 @@ import java.util.stream.Stream;
  *
  * @param faults those that fail the command
  * @param accepted those that the user's file covers
+ * @param unread an error for each file, or part of one, that was given and not audited
  */
 public record AuditReport(
-    List<Audit> audits, List<Audit.Fault> faults, List<Audit.Fault> accepted, List<String> notes) {
+    List<Audit> audits,
+    List<Audit.Fault> faults,
+    List<Audit.Fault> accepted,
+    List<String> notes,
+    List<Diagnostic> unread) {
   /** The shapes of a report. */
   public enum Format {
     SUMMARY,
@@ -33,7 +40,11 @@ public record AuditReport(
 
   /** The notes are those about the whole command; each audit's own follow them. */
   public static AuditReport of(
-      List<Audit> audits, List<String> notes, AcceptedFaults accepted, Diagnostics diagnostics) {
+      List<Audit> audits,
+      List<String> notes,
+      List<Diagnostic> unread,
+      AcceptedFaults accepted,
+      Diagnostics diagnostics) {
     accepted.reportStale(audits, diagnostics);
     List<String> all = new ArrayList<>(notes);
     all.addAll(ptxNotes(audits));
@@ -49,12 +60,13 @@ public record AuditReport(
             .flatMap(audit -> audit.faults((row, cell) -> !accepted.covers(row, cell)).stream())
             .toList(),
         audits.stream().flatMap(audit -> audit.faults(accepted::covers).stream()).toList(),
-        all.stream().distinct().toList());
+        all.stream().distinct().toList(),
+        unread);
   }
 
   public Result result(Format format, Diagnostics diagnostics) {
     // A summary starts with the verdict, but a failed build's log should also end with it.
-    if (format != Format.SUMMARY || !faults.isEmpty()) {
+    if (format != Format.SUMMARY || !faults.isEmpty() || !unread.isEmpty()) {
       diagnostics.note(verdict());
     }
     String text =
@@ -63,18 +75,61 @@ public record AuditReport(
           case TABLE -> TextReport.table(this);
           case JSON -> JsonReport.of(this);
         };
-    return diagnostics.result(text, !faults.isEmpty());
+    Result result = diagnostics.result(text, !faults.isEmpty());
+    if (!unread.isEmpty()) {
+      throw KernelgenException.after(result, unread);
+    }
+    return result;
   }
 
   String verdict() {
+    long stopping =
+        audits.stream()
+            .flatMap(audit -> audit.rows().stream())
+            .filter(Audit.Entry::alwaysStops)
+            .count();
     return Words.some(audits.stream().map(audit -> audit.subject().name()).toList(), SUBJECTS_NAMED)
         + ": "
         + Words.count(audits.stream().mapToLong(audit -> audit.rows().size()).sum(), "kernel")
         + " on "
         + TextReport.gpus(gpus())
         + ": "
-        + (faults.isEmpty() ? "no faults" : Words.count(faults.size(), "fault"))
-        + (accepted.isEmpty() ? "" : ", and " + accepted.size() + " accepted");
+        + outcome()
+        + (accepted.isEmpty() ? "" : ", and " + count(accepted) + " accepted")
+        + (stopping == 0
+            ? ""
+            : "; "
+                + Words.count(stopping, "kernel")
+                + (stopping == 1 ? " stops" : " stop")
+                + " in every image");
+  }
+
+  private String outcome() {
+    String found = Words.count(count(faults), "fault");
+    if (!unread.isEmpty()) {
+      long files = unread.stream().map(Diagnostic::place).distinct().count();
+      return "incomplete, with "
+          + Words.count(files, "file")
+          + " not read in full; "
+          + found
+          + " in the rest";
+    }
+    return faults.isEmpty() ? "no faults" : found;
+  }
+
+  /** A fault that several built files share counts once. */
+  private static long count(List<Audit.Fault> faults) {
+    return faults.stream()
+        .map(
+            fault ->
+                List.of(
+                    fault.in().isBuilt() ? "" : fault.in().name(), fault.diagnosis(), fault.gpus()))
+        .distinct()
+        .count();
+  }
+
+  long unusedBytes() {
+    return audits.stream().mapToLong(audit -> audit.subject().sizes().unused()).sum();
   }
 
   List<String> assumed() {
@@ -95,9 +150,9 @@ public record AuditReport(
   }
 
   /** One kind of size, added up over all files, the largest first. */
-  List<Audit.Size> sizes(Function<Audit.Subject, List<Audit.Size>> kind) {
+  List<Audit.Size> sizes(Function<Audit.Sizes, List<Audit.Size>> kind) {
     return audits.stream()
-        .flatMap(audit -> kind.apply(audit.subject()).stream())
+        .flatMap(audit -> kind.apply(audit.subject().sizes()).stream())
         .collect(groupingBy(Audit.Size::name, summingLong(Audit.Size::bytes)))
         .entrySet()
         .stream()

@@ -110,7 +110,7 @@ public record Auditor(Outcomes outcomes, MissingFeatures missingFeatures) {
     facts.put("release", origin.release());
     facts.put("build", Words.spelling(outcomes.inventory().settings().build()));
     facts.put("cuda", toolchain().cuda().toString());
-    return new Audit.Subject(origin.toString(), facts, toolchain().images(), List.of(), List.of());
+    return new Audit.Subject(origin.toString(), facts, toolchain().images(), Audit.Sizes.NONE);
   }
 
   private Status status(Row kernel, Optional<Image> image) {

@@ -1,6 +1,8 @@
 package dev.kernelgen.internal.audit;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.kernelgen.Diagnostic;
+import dev.kernelgen.internal.gpu.Driver;
 import dev.kernelgen.internal.gpu.Image;
 import dev.kernelgen.internal.text.Json;
 import java.io.IOException;
@@ -33,16 +35,47 @@ final class JsonReport {
     faults(json, "accepted", report.accepted());
     Json.strings(json, "notes", report.allNotes());
     if (subjects.get(0).isBuilt()) {
-      json.writeObjectFieldStart("sizes");
-      sizes(json, "architectures", report.sizes(Audit.Subject::byImage));
-      sizes(json, "families", report.sizes(Audit.Subject::byFamily));
-      json.writeEndObject();
+      builtFiles(report, json);
     }
     json.writeArrayFieldStart("kernels");
     for (Audit audit : report.audits()) {
       for (Audit.Entry row : audit.rows()) {
         row(json, audit.subject(), row);
       }
+    }
+    json.writeEndArray();
+  }
+
+  private static void builtFiles(AuditReport report, JsonGenerator json) throws IOException {
+    json.writeArrayFieldStart("unread");
+    for (Diagnostic error : report.unread()) {
+      json.writeStartObject();
+      json.writeStringField("file", error.place());
+      json.writeStringField("cause", error.cause());
+      json.writeStringField("fix", error.fix());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+    json.writeObjectFieldStart("sizes");
+    sizes(json, "architectures", report.sizes(Audit.Sizes::unpacked));
+    sizes(json, "stored", report.sizes(Audit.Sizes::stored));
+    sizes(json, "families", report.sizes(Audit.Sizes::families));
+    json.writeEndObject();
+    json.writeArrayFieldStart("files");
+    for (Audit audit : report.audits()) {
+      Audit.Sizes sizes = audit.subject().sizes();
+      json.writeStartObject();
+      json.writeStringField("file", audit.subject().name());
+      Json.strings(json, "images", audit.subject().images());
+      json.writeNumberField("stored", Audit.Size.total(sizes.stored()));
+      json.writeNumberField("unpacked", Audit.Size.total(sizes.unpacked()));
+      json.writeNumberField("unused", sizes.unused());
+      json.writeObjectFieldStart("drivers");
+      for (Map.Entry<Integer, Driver> oldest : audit.drivers().entrySet()) {
+        json.writeNumberField(oldest.getKey().toString(), oldest.getValue().branch());
+      }
+      json.writeEndObject();
+      json.writeEndObject();
     }
     json.writeEndArray();
   }
@@ -76,6 +109,9 @@ final class JsonReport {
       throws IOException {
     json.writeStartObject();
     json.writeStringField("symbol", row.symbol());
+    if (!row.parameters().isEmpty()) {
+      json.writeStringField("parameters", row.parameters());
+    }
     if (!row.mangled().isEmpty()) {
       json.writeStringField("mangled", row.mangled());
     }

@@ -13,6 +13,10 @@ public enum Status {
   STOPS,
   /** No code that was compiled for it loads on this GPU. */
   NO_IMAGE,
+  /** The driver can't load the image that the GPU would take. */
+  DRIVER_TOO_OLD,
+  /** The build was asked for an image, and the file lacks it. */
+  NOT_BUILT,
   /** The selection leaves it out on purpose, and a call says so. */
   DROPPED,
   /** It is not built, and its calls run on another kernel or as a shared function. */

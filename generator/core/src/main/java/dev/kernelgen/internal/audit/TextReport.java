@@ -2,6 +2,7 @@ package dev.kernelgen.internal.audit;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.kernelgen.Diagnostic;
 import dev.kernelgen.internal.text.Table;
 import dev.kernelgen.internal.text.Words;
 import java.util.ArrayList;
@@ -9,7 +10,6 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -17,7 +17,6 @@ import java.util.stream.Stream;
 public final class TextReport {
   private static final int WIDTH = 100;
   private static final int TABLE_WIDTH = 120;
-  private static final int WIDEST_NAME = 72;
   private static final int SCREEN = 24;
   private static final int LINES_FOR_NOTES = 2;
 
@@ -33,16 +32,25 @@ public final class TextReport {
     List<String> lines = wrap(report.verdict());
     List<String> sizes = new ArrayList<>();
     if (report.audits().get(0).subject().isBuilt()) {
-      sizes.addAll(
-          wrap("size by architecture: " + largest(report.sizes(Audit.Subject::byImage), 8)));
-      sizes.addAll(wrap("size by family: " + largest(report.sizes(Audit.Subject::byFamily), 4)));
+      FileFacts.summary(report).forEach(sentence -> sizes.addAll(wrap(sentence)));
     }
+    if (!report.unread().isEmpty()) {
+      List<String> files = report.unread().stream().map(Diagnostic::place).distinct().toList();
+      lines.addAll(wrap("not read in full: " + Words.some(files, 2)));
+    }
+    List<Audit.Entry> rows =
+        report.audits().stream().flatMap(audit -> audit.rows().stream()).toList();
     List<List<String>> faults =
         byCause(report.faults()).stream()
             .sorted(
-                Comparator.comparing((Audit.Fault fault) -> fault.diagnosis().verdict())
-                    .thenComparing(fault -> -fault.symbols().size()))
-            .map(fault -> fault(report, fault, Words.some(shortened(fault.symbols()), 2)))
+                Comparator.comparing((List<Audit.Fault> same) -> same.get(0).diagnosis().verdict())
+                    .thenComparing(same -> -joined(same).kernels().size()))
+            .map(
+                same -> {
+                  List<String> names =
+                      Labels.of(joined(same).kernels(), rows).stream().distinct().toList();
+                  return fault(report, same, Words.some(Labels.shortened(names), 2));
+                })
             .toList();
     List<String> notes = new ArrayList<>(report.notes());
     if (!report.assumed().isEmpty()) {
@@ -73,12 +81,17 @@ public final class TextReport {
       }
       text.append(kernels(audit));
     }
-    text.append(sizes("ARCHITECTURE", report.sizes(Audit.Subject::byImage)));
-    text.append(sizes("FAMILY", report.sizes(Audit.Subject::byFamily)));
+    if (report.audits().get(0).subject().isBuilt()) {
+      for (List<List<String>> table : FileFacts.tables(report)) {
+        List<List<String>> rows = new ArrayList<>();
+        table.forEach(row -> addRow(rows, row.get(0), row.stream().skip(1)));
+        text.append(Table.of(rows)).append('\n');
+      }
+    }
     notes(report.allNotes()).forEach(note -> text.append(String.join("\n", note)).append('\n'));
     for (Audit.Fault fault : report.faults()) {
       text.append('\n');
-      fault(report, fault, Words.some(fault.symbols(), 12))
+      fault(report, List.of(fault), Words.some(Labels.of(fault.kernels(), fault.kernels()), 12))
           .forEach(line -> text.append(line).append('\n'));
     }
     return text.toString();
@@ -88,25 +101,23 @@ public final class TextReport {
     return gpus.stream().map(gpu -> "sm_" + gpu).collect(joining(", "));
   }
 
-  /** Joins the faults that differ only in which of the kernels fail on which of the GPUs. */
-  private static Collection<Audit.Fault> byCause(List<Audit.Fault> faults) {
-    record Cause(String in, Audit.Diagnosis diagnosis) {}
-    Map<Cause, Audit.Fault> joined = new LinkedHashMap<>();
+  /** Groups the faults that differ only in their kernels, their GPUs and their built files. */
+  private static Collection<List<Audit.Fault>> byCause(List<Audit.Fault> faults) {
+    record Cause(String catalog, Audit.Diagnosis diagnosis) {}
+    Map<Cause, List<Audit.Fault>> groups = new LinkedHashMap<>();
     for (Audit.Fault fault : faults) {
-      joined.merge(
-          new Cause(fault.in().name(), fault.diagnosis()),
-          fault,
-          (one, other) ->
-              new Audit.Fault(
-                  one.in(),
-                  one.diagnosis(),
-                  Stream.concat(one.gpus().stream(), other.gpus().stream())
-                      .distinct()
-                      .sorted()
-                      .toList(),
-                  Stream.concat(one.symbols().stream(), other.symbols().stream()).toList()));
+      Cause cause = new Cause(fault.in().isBuilt() ? "" : fault.in().name(), fault.diagnosis());
+      groups.computeIfAbsent(cause, key -> new ArrayList<>()).add(fault);
     }
-    return joined.values();
+    return groups.values();
+  }
+
+  private static Audit.Fault joined(List<Audit.Fault> same) {
+    return new Audit.Fault(
+        same.get(0).in(),
+        same.get(0).diagnosis(),
+        same.stream().flatMap(fault -> fault.gpus().stream()).distinct().sorted().toList(),
+        same.stream().flatMap(fault -> fault.kernels().stream()).toList());
   }
 
   /** Adds the first blocks that fit, and at least one, and says how many are left. */
@@ -123,9 +134,13 @@ public final class TextReport {
     return notes.stream().map(note -> wrap("note: " + note)).toList();
   }
 
-  private static List<String> fault(AuditReport report, Audit.Fault fault, String symbols) {
+  private static List<String> fault(AuditReport report, List<Audit.Fault> same, String symbols) {
+    List<String> places = same.stream().map(fault -> fault.in().name()).distinct().toList();
     List<String> parts =
-        parts(fault, report.audits().size() > 1 ? " in " + fault.in().name() : "", symbols);
+        parts(
+            joined(same),
+            report.audits().size() > 1 ? " in " + Words.some(places, 1) : "",
+            symbols);
     return Stream.of("fault: " + parts.get(0), "  " + parts.get(1), "  " + parts.get(2))
         .flatMap(part -> wrap(part).stream())
         .toList();
@@ -141,10 +156,9 @@ public final class TextReport {
 
   /** As many tables as it takes for every GPU to have a column within the width. */
   private static String kernels(Audit audit) {
+    List<String> names = Labels.of(audit.rows(), audit.rows());
     int nameWidth =
-        Math.min(
-            WIDEST_NAME,
-            audit.rows().stream().mapToInt(row -> row.symbol().length()).max().orElse(0));
+        Math.min(Labels.WIDEST, names.stream().mapToInt(String::length).max().orElse(0));
     int cellWidth =
         audit.rows().stream()
             .flatMap(row -> row.cells().stream())
@@ -156,11 +170,9 @@ public final class TextReport {
       int to = Math.min(from + columns, audit.gpus().size());
       List<List<String>> rows = new ArrayList<>();
       addRow(rows, "KERNEL", audit.gpus().subList(from, to).stream().map(gpu -> "sm_" + gpu));
-      for (Audit.Entry row : audit.rows()) {
-        addRow(
-            rows,
-            row.symbol(),
-            row.cells().subList(from, to).stream().map(cell -> cell(audit, cell)));
+      for (int i = 0; i < names.size(); i++) {
+        List<Audit.Cell> cells = audit.rows().get(i).cells().subList(from, to);
+        addRow(rows, names.get(i), cells.stream().map(cell -> cell(audit, cell)));
       }
       text.append(Table.of(rows)).append('\n');
     }
@@ -169,7 +181,7 @@ public final class TextReport {
 
   /** A long name goes on below its cells. */
   private static void addRow(List<List<String>> rows, String name, Stream<String> cells) {
-    List<String> pieces = wrap(name, WIDEST_NAME);
+    List<String> pieces = wrap(name, Labels.WIDEST);
     rows.add(Stream.concat(Stream.of(pieces.get(0)), cells).toList());
     pieces.stream().skip(1).forEach(piece -> rows.add(List.of(piece)));
   }
@@ -183,33 +195,6 @@ public final class TextReport {
             .filter(any -> audit.subject().isBuilt())
             .map(image -> " (" + image + ")")
             .orElse("");
-  }
-
-  private static String sizes(String heading, List<Audit.Size> sizes) {
-    List<List<String>> rows = new ArrayList<>();
-    addRow(rows, heading, Stream.of("UNPACKED"));
-    sizes.forEach(size -> addRow(rows, size.name(), Stream.of(bytes(size.bytes()))));
-    return sizes.isEmpty() ? "" : Table.of(rows) + "\n";
-  }
-
-  private static String largest(List<Audit.Size> sizes, int most) {
-    return Words.some(
-        sizes.stream().map(size -> shortened(size.name()) + " " + bytes(size.bytes())).toList(),
-        most);
-  }
-
-  private static String bytes(long bytes) {
-    return bytes < 1_000_000
-        ? String.format(Locale.ROOT, "%.1f kB", bytes / 1e3)
-        : String.format(Locale.ROOT, "%.1f MB", bytes / 1e6);
-  }
-
-  private static List<String> shortened(List<String> names) {
-    return names.stream().map(TextReport::shortened).toList();
-  }
-
-  private static String shortened(String name) {
-    return name.length() <= WIDEST_NAME ? name : name.substring(0, WIDEST_NAME - 3) + "...";
   }
 
   private static List<String> wrap(String text) {

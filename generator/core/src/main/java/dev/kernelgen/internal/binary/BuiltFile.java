@@ -1,8 +1,8 @@
 package dev.kernelgen.internal.binary;
 
+import dev.kernelgen.internal.gpu.Arch;
 import java.io.EOFException;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,87 +12,76 @@ import java.util.Optional;
 /**
  * One built file, and the little that the audit reads of it without cuobjdump.
  *
- * @param label what the user knows it as; {@code file} may be a copy out of a wheel
+ * @param label what the user knows it as; {@code file} may be a copy out of an archive
  */
-public record BuiltFile(String label, Path file) {
-  private static final String ARCHIVE = "!<arch>\n";
-  private static final String FATBIN = "P\355U\272";
-  private static final int FATBIN_HEADER = 16;
+public record BuiltFile(String label, Path file, FileKind kind) {
   private static final int MEMBER_HEADER = 60;
   private static final int LONGEST_STRING = 1 << 12;
 
-  /** How many bytes {@link #isBuilt} needs. */
-  static final int HEAD = 8;
-
-  /** Whether a file that begins so is an executable, a library, an object, a cubin or a fatbin. */
-  static boolean isBuilt(String head) {
-    return head.startsWith(Elf.MAGIC) || head.startsWith(ARCHIVE) || head.startsWith(FATBIN);
+  /** All the GPU code that it stores. It throws {@link EOFException} for a cut file. */
+  List<FatBinary> fatBinaries(FileSlice whole) throws IOException {
+    return fatBinaries(kind, whole);
   }
 
-  /**
-   * False where it plainly has no CUDA code. It throws {@link EOFException} for a cut file, of
-   * which cuobjdump would say the same as of a file with no CUDA code.
-   */
-  boolean mayHaveCuda() throws IOException {
-    try (FileChannel channel = FileChannel.open(file)) {
-      FileSlice whole = FileSlice.of(channel);
-      String head = whole.upTo(0, HEAD).text();
-      if (head.startsWith(ARCHIVE)) {
-        checkMembers(whole);
-      } else if (head.startsWith(FATBIN)) {
-        fatbinLength(whole, 0);
-      } else {
-        Elf elf = Elf.read(whole);
-        return elf.isCubin()
-            || elf.sections().stream().anyMatch(section -> section.name().contains("fatbin"));
+  /** Whether it is a cubin, a fatbin or PTX, which some other file's host code loads. */
+  boolean isDeviceCodeOnly(FileSlice whole) throws IOException {
+    return kind == FileKind.ELF ? Elf.read(whole).isCubin() : kind != FileKind.STATIC_LIBRARY;
+  }
+
+  private static List<FatBinary> fatBinaries(FileKind kind, FileSlice file) throws IOException {
+    return switch (kind) {
+      case ELF -> inElf(Elf.read(file));
+      case FATBIN -> FatBinary.all(file, false);
+      case STATIC_LIBRARY -> inMembers(file);
+      case PTX -> loose(StoredImage.Kind.PTX, Ptx.target(file), file);
+      case OTHER -> List.of();
+      default ->
+          throw new UnreadableException(
+              "it has an archive as a member", "unpack it with ar, and audit the directory");
+    };
+  }
+
+  private static List<FatBinary> loose(StoredImage.Kind kind, Arch arch, FileSlice file) {
+    return List.of(new FatBinary(List.of(StoredImage.loose(kind, arch, file)), false));
+  }
+
+  private static List<FatBinary> inElf(Elf elf) throws IOException {
+    if (elf.isCubin()) {
+      return loose(StoredImage.Kind.MACHINE_CODE, Cubin.arch(elf), elf.file());
+    }
+    boolean finished = elf.section(".nv_fatbin").isPresent();
+    List<FatBinary> all = new ArrayList<>();
+    for (Elf.Section section : elf.sections()) {
+      boolean relocatable = section.name().equals("__nv_relfatbin");
+      // A file of debugging information keeps the sections' names without their bytes.
+      if ((relocatable || section.name().equals(".nv_fatbin")) && section.type() != Elf.NOBITS) {
+        all.addAll(FatBinary.all(elf.content(section), relocatable && finished));
       }
-      return true;
     }
+    return all;
   }
 
-  /**
-   * The finished code of a linked file, in runs of whole fat binaries of about some size. It is
-   * empty where the file has no such section, or the section holds anything else.
-   */
-  List<FileSlice> batches(FileChannel channel, long bytes) throws IOException {
-    Optional<Elf> elf = elf(FileSlice.of(channel));
-    Optional<Elf.Section> section = elf.flatMap(found -> found.section(".nv_fatbin"));
-    if (section.isEmpty()) {
-      return List.of();
-    }
-    FileSlice all = elf.get().content(section.get());
-    List<FileSlice> batches = new ArrayList<>();
-    long start = 0;
-    for (long at = 0; at < all.size(); ) {
-      if (!all.upTo(at, HEAD).text().startsWith(FATBIN)) {
-        return List.of();
+  private static List<FatBinary> inMembers(FileSlice archive) throws IOException {
+    List<FatBinary> all = new ArrayList<>();
+    for (long at = FileKind.AR_MAGIC.length(); at < archive.size(); at += at % 2) {
+      String header = archive.part(at, MEMBER_HEADER).text();
+      String size = header.substring(48, 58).strip();
+      if (!size.matches("\\d+")) {
+        throw new EOFException();
       }
-      long length = fatbinLength(all, at);
-      if (at > start && at + length - start > bytes) {
-        batches.add(all.part(start, at - start));
-        start = at;
+      FileSlice member = archive.part(at + MEMBER_HEADER, Long.parseLong(size));
+      at += MEMBER_HEADER + member.size();
+      // BSD's ar puts a long name before the member's bytes.
+      String name = header.substring(0, 16).strip();
+      FileSlice content =
+          name.matches("#1/\\d+")
+              ? member.upTo(Long.parseLong(name.substring(3)), member.size())
+              : member;
+      if (!name.matches("/|//|/SYM64/")) {
+        all.addAll(fatBinaries(FileKind.of("", content.upTo(0, FileKind.HEAD).text()), content));
       }
-      at += length;
     }
-    batches.add(all.part(start, all.size() - start));
-    return batches;
-  }
-
-  /** Its length is all that we read of a fat binary. What is inside it is left to cuobjdump. */
-  private static long fatbinLength(FileSlice file, long at) throws IOException {
-    ByteBuffer header = file.part(at, FATBIN_HEADER).bytes();
-    return FATBIN_HEADER + file.part(at + FATBIN_HEADER, header.getLong(8)).size();
-  }
-
-  /** The bytes of relocatable code that a linked file carries beside its finished code. */
-  long relocatableBytes() throws IOException {
-    try (FileChannel channel = FileChannel.open(file)) {
-      return elf(FileSlice.of(channel))
-          .filter(elf -> elf.section(".nv_fatbin").isPresent())
-          .flatMap(elf -> elf.section("__nv_relfatbin"))
-          .map(Elf.Section::size)
-          .orElse(0L);
-    }
+    return all;
   }
 
   /** The host code's strings that hold any of some words, from that word to the string's end. */
@@ -113,18 +102,8 @@ public record BuiltFile(String label, Path file) {
   }
 
   private static Optional<Elf> elf(FileSlice whole) throws IOException {
-    return whole.upTo(0, HEAD).text().startsWith(Elf.MAGIC)
+    return whole.upTo(0, Elf.MAGIC.length()).text().equals(Elf.MAGIC)
         ? Optional.of(Elf.read(whole))
         : Optional.empty();
-  }
-
-  private static void checkMembers(FileSlice archive) throws IOException {
-    for (long at = ARCHIVE.length(); at < archive.size(); at += at % 2) {
-      String size = archive.part(at, MEMBER_HEADER).text().substring(48, 58).strip();
-      if (!size.matches("\\d+")) {
-        throw new EOFException();
-      }
-      at += MEMBER_HEADER + archive.part(at + MEMBER_HEADER, Long.parseLong(size)).size();
-    }
   }
 }

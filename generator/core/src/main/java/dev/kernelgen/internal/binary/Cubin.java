@@ -1,6 +1,8 @@
 package dev.kernelgen.internal.binary;
 
 import dev.kernelgen.internal.gpu.Arch;
+import dev.kernelgen.internal.gpu.Cuda;
+import dev.kernelgen.internal.gpu.Driver;
 import dev.kernelgen.internal.gpu.Image;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Finds the kernels of one image of machine code, and the functions that they dispatch to. */
 final class Cubin {
@@ -22,6 +25,11 @@ final class Cubin {
 
   private static final int INDIRECT_CALLERS = -3;
 
+  /** Later cubins have the architecture in the second byte of their flags. */
+  private static final int LAST_OLD_ABI = 7;
+
+  private static final Pattern RELEASE = Pattern.compile("tools, release (\\d\\d?\\.\\d\\d?)");
+
   private final Elf elf;
   private final Map<Integer, Elf.Function> functions = new HashMap<>();
   private final Map<Integer, List<String>> callees = new HashMap<>();
@@ -31,17 +39,45 @@ final class Cubin {
     this.elf = elf;
   }
 
+  /** The architecture of a cubin that is a file by itself, but for the f of a family. */
+  static Arch arch(Elf elf) throws IOException {
+    ByteBuffer header = elf.file().part(0, 64).bytes();
+    boolean old = header.get(8) <= LAST_OLD_ABI;
+    int flags = header.getInt(48);
+    int sm = (old ? flags : flags >> 8) & 0xff;
+    boolean specific =
+        sm >= 90 && ((flags & (old ? 0x800 : 0x8)) != 0 || tools(elf).contains("sm_" + sm + "a"));
+    return new Arch(sm, specific ? Arch.Scope.SPECIFIC : Arch.Scope.PLAIN);
+  }
+
+  /** The programs that made it, with their versions and flags. Older cubins don't say. */
+  private static String tools(Elf elf) throws IOException {
+    Optional<Elf.Section> note = elf.section(".note.nv.tkinfo");
+    return note.isPresent() ? elf.content(note.get()).upTo(0, 4096).text() : "";
+  }
+
+  /** Older cubins have the toolkit as their ELF version, such as 124 for CUDA 12.4. */
+  private static Cuda toolkit(Elf elf, String tools) throws IOException {
+    int version = elf.file().part(20, 4).bytes().getInt();
+    return RELEASE
+        .matcher(tools)
+        .results()
+        .map(release -> Cuda.parse(release.group(1)))
+        .reduce(new Cuda(version / 10 * 1000 + version % 10 * 10), Cuda::max);
+  }
+
   /** Takes the architecture in cuobjdump's name for the image, which hides the f of a family. */
   static UnpackedImage read(Elf elf, Arch named) throws IOException {
-    Optional<Elf.Section> note = elf.section(".note.nv.tkinfo");
-    String tools = note.isPresent() ? elf.content(note.get()).upTo(0, 4096).text() : "";
+    String tools = tools(elf);
     boolean family = named.scope() == Arch.Scope.PLAIN && tools.contains("sm_" + named + "f");
     Image image = Image.machineCode(family ? new Arch(named.sm(), Arch.Scope.FAMILY) : named);
     boolean linked = tools.isEmpty() || tools.contains("nvlink");
-    return new UnpackedImage(image, elf.file().size(), linked, new Cubin(elf).routines(image));
+    Driver driver = Driver.forImage(image, toolkit(elf, tools));
+    return new UnpackedImage(
+        image, elf.file().size(), linked, new Cubin(elf).routines(image, driver));
   }
 
-  private List<UnpackedImage.Routine> routines(Image image) throws IOException {
+  private List<UnpackedImage.Routine> routines(Image image, Driver driver) throws IOException {
     List<Elf.Function> all = elf.functions();
     all.forEach(function -> functions.put(function.index(), function));
     List<Elf.Function> defined = all.stream().filter(function -> function.section() != 0).toList();
@@ -65,7 +101,8 @@ final class Cubin {
                     function.kernel() ? UnpackedImage.Role.KERNEL : UnpackedImage.Role.TABLED,
                     image,
                     function.size(),
-                    code.getOrDefault(function.name(), FunctionCode.WORKS)))
+                    code.getOrDefault(function.name(), FunctionCode.WORKS),
+                    driver))
         .toList();
   }
 

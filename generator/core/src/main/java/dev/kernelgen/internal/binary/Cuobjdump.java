@@ -1,10 +1,10 @@
 package dev.kernelgen.internal.binary;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toList;
+
 import dev.kernelgen.internal.gpu.Arch;
-import dev.kernelgen.internal.gpu.Image;
 import dev.kernelgen.internal.process.Subprocess;
-import dev.kernelgen.internal.text.Diagnostics;
-import dev.kernelgen.internal.text.Fail;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -13,7 +13,6 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +20,6 @@ import java.util.Set;
 import java.util.function.IntConsumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * Runs NVIDIA's cuobjdump to unpack a file's images, and reads and deletes each one as it appears.
@@ -29,19 +27,18 @@ import java.util.stream.Stream;
 final class Cuobjdump {
   private static final Pattern EXTRACTED =
       Pattern.compile("Extracting [^:]*: (.*?sm_(\\d+[af]?)\\.(?:cubin|ptx))(?: .*)?");
-  private static final Pattern LISTED = Pattern.compile("arch = sm_(\\d+[af]?)");
-
-  private static final List<String> EVERYTHING = List.of("-xelf", "all", "-xptx", "all");
 
   /**
    * cuobjdump keeps its input and all that it has unpacked in memory, so it gets a part at a time.
    */
   private static final long BATCH_BYTES = 16 << 20;
 
+  /** No code is compressed by more than this, so a header that says so is damaged. */
+  private static final long MOST_UNPACKED = 100;
+
   private final ScratchDirectory scratch;
-  private final Diagnostics diagnostics;
-  private final BuiltFile input;
   private final IntConsumer progress;
+  private final Map<StoredImage, UnreadableException> failures = new LinkedHashMap<>();
   private int unpacked;
 
   private record Name(String file, Arch arch) {
@@ -50,94 +47,106 @@ final class Cuobjdump {
     }
   }
 
-  Cuobjdump(
-      ScratchDirectory scratch, Diagnostics diagnostics, BuiltFile input, IntConsumer progress) {
+  Cuobjdump(ScratchDirectory scratch, IntConsumer progress) {
     this.scratch = scratch;
-    this.diagnostics = diagnostics;
-    this.input = input;
     this.progress = progress;
   }
 
-  /** The images that the driver chooses among. */
-  List<UnpackedImage> pieces() throws IOException {
+  /** The images that {@link #unpack} left out, and why. */
+  Map<StoredImage, UnreadableException> failures() {
+    return failures;
+  }
+
+  List<UnpackedImage> unpack(List<StoredImage> images) throws IOException {
     List<UnpackedImage> pieces = new ArrayList<>();
-    try (FileChannel channel = FileChannel.open(input.file())) {
-      List<FileSlice> batches = input.batches(channel, BATCH_BYTES);
-      if (batches.isEmpty()) {
-        return extract(input.file(), EVERYTHING);
+    List<StoredImage> batch = new ArrayList<>();
+    long bytes = 0;
+    for (StoredImage image : images) {
+      if (image.plain().isPresent()) {
+        pieces.add(read(image.plain().get(), image.kind() == StoredImage.Kind.PTX, image.arch()));
+        continue;
+      } else if (!batch.isEmpty() && bytes + image.entry().size() > BATCH_BYTES) {
+        pieces.addAll(unpackBatch(batch));
+        batch = new ArrayList<>();
+        bytes = 0;
       }
-      Path copy = scratch.newDirectory().resolve("batch.fatbin");
-      for (FileSlice batch : batches) {
-        batch.copyTo(copy);
-        pieces.addAll(extract(copy, EVERYTHING));
-        Files.delete(copy);
+      batch.add(image);
+      bytes += image.entry().size();
+    }
+    if (!batch.isEmpty()) {
+      pieces.addAll(unpackBatch(batch));
+    }
+    return pieces;
+  }
+
+  /** One image that cuobjdump refuses ends its run, so each architecture is then tried alone. */
+  private List<UnpackedImage> unpackBatch(List<StoredImage> batch) throws IOException {
+    UnreadableException failure;
+    Path directory = scratch.newDirectory();
+    try {
+      return extract(write(batch, directory.resolve("batch.fatbin")), batch.size());
+    } catch (UnreadableException e) {
+      failure = e;
+    } catch (EOFException e) {
+      failure = UnreadableException.damaged();
+    } finally {
+      ScratchDirectory.remove(directory);
+    }
+    Map<String, List<StoredImage>> byName =
+        batch.stream().collect(groupingBy(StoredImage::name, LinkedHashMap::new, toList()));
+    List<UnpackedImage> pieces = new ArrayList<>();
+    if (byName.size() > 1) {
+      for (List<StoredImage> same : byName.values()) {
+        pieces.addAll(unpackBatch(same));
+      }
+    } else {
+      scratch.requireRoom(
+          batch.stream()
+              .mapToLong(
+                  image ->
+                      image.entry().size()
+                          + Math.min(image.unpackedSize(), MOST_UNPACKED * image.entry().size()))
+              .sum());
+      for (StoredImage image : batch) {
+        failures.put(image, failure);
       }
     }
     return pieces;
   }
 
-  /** The PTX, with that of relocatable code, which the driver compiles and links if it must. */
-  List<UnpackedImage> allPtx() throws IOException {
-    return extract(input.file(), List.of("-all", "-xptx", "all"));
-  }
-
-  /**
-   * The images of PTX that {@link #allPtx} would give, which is far quicker than unpacking them.
-   */
-  Set<Image> listAllPtx() throws IOException {
-    for (InstalledTool tool : InstalledTool.required("cuobjdump")) {
-      List<String> lines = new ArrayList<>();
-      if (tool.run(scratch.newDirectory(), arguments(input.file(), List.of("-all")), lines::add)
-          .ok()) {
-        Set<Image> images = new HashSet<>();
-        for (int i = 2; i < lines.size(); i++) {
-          Matcher arch = LISTED.matcher(lines.get(i));
-          if (arch.matches() && lines.get(i - 2).startsWith("Fatbin ptx")) {
-            images.add(Image.ptx(Arch.parse(arch.group(1))));
-          }
-        }
-        return images;
-      }
+  private Path write(List<StoredImage> batch, Path file) {
+    try {
+      FatBinary.write(batch, file);
+      return file;
+    } catch (IOException e) {
+      throw scratch.failure(e);
     }
-    throw Fail.at(
-        input.label(), "cuobjdump can't list its relocatable code", InstalledTool.OTHER_TOOLKIT);
   }
 
-  private List<UnpackedImage> extract(Path file, List<String> flags) throws IOException {
+  private List<UnpackedImage> extract(Path file, int expected) throws IOException {
+    List<String> arguments = List.of("-xelf", "all", "-xptx", "all", file.toString());
     String errors = "";
     for (InstalledTool tool : InstalledTool.required("cuobjdump")) {
       Path directory = scratch.newDirectory();
       try {
         Unpacking unpacking = new Unpacking(directory);
-        Subprocess.Exit ending = tool.run(directory, arguments(file, flags), unpacking::line);
-        errors = ending.errors().replace(file.toString(), input.label());
-        if (errors.contains("does not contain device code")) {
-          return List.of();
-        } else if (ending.ok()) {
-          errors
-              .lines()
-              .filter(line -> line.contains("warning"))
-              .findFirst()
-              .ifPresent(line -> diagnostics.warn(input.label(), line.replaceAll(" +", " "), ""));
-          return unpacking.finish(tool, arguments(file, flags));
+        Subprocess.Exit ending = tool.run(directory, arguments, unpacking::line);
+        errors = ending.errors().replace(" '" + file + "'", "");
+        // It passes over an image that it can't decode, with at most a warning.
+        if (ending.ok() && unpacking.names.size() >= expected) {
+          return unpacking.finish(tool, arguments);
         }
       } finally {
         ScratchDirectory.remove(directory);
       }
     }
-    String why = errors.replaceFirst("(?s).*fatal\\s*:\\s*", "").replaceAll("\\s+", " ");
-    throw why.contains("sm_")
-        ? Fail.at(
-            input.label(), "cuobjdump can't read it (" + why + ")", InstalledTool.OTHER_TOOLKIT)
-        : Fail.at(
-            input.label(),
-            "cuobjdump can't read it (" + why + ")",
-            "check that the file is whole, that the temporary folder has room, and that cuobjdump"
-                + " is as new as the toolkit that built it");
-  }
-
-  private static List<String> arguments(Path file, List<String> flags) {
-    return Stream.concat(flags.stream(), Stream.of(file.toString())).toList();
+    String why =
+        errors.replaceFirst("(?s).*(?:fatal|warning)\\s*:\\s*", "").replaceAll("\\s+", " ");
+    throw new UnreadableException(
+        "cuobjdump " + (why.isEmpty() ? "gives no reason" : "says \"" + why + "\""),
+        why.contains("sm_")
+            ? InstalledTool.OTHER_TOOLKIT
+            : "check that the file is whole, and that cuobjdump is as new as its toolkit");
   }
 
   /** One run. An image is complete once cuobjdump has named the next one. */
@@ -157,7 +166,7 @@ final class Cuobjdump {
         names.add(new Name(extracted.group(1), Arch.parse(extracted.group(2))));
         progress.accept(++unpacked);
       } else if (line.startsWith("Extracting")) {
-        throw Fail.at(input.label(), "cuobjdump names no architecture in '" + line + "'", "");
+        throw new UnreadableException("cuobjdump names no architecture in '" + line + "'", "");
       }
     }
 
@@ -167,7 +176,7 @@ final class Cuobjdump {
         Path path = directory.resolve(name.file);
         try (FileChannel file = FileChannel.open(path)) {
           pieces.put(name, read(FileSlice.of(file), name));
-        } catch (EOFException | NoSuchFileException e) {
+        } catch (EOFException | UnreadableException | NoSuchFileException e) {
           // A later image of the same name got in the way, or this one is damaged: finish decides.
           pieces.remove(name);
         }
@@ -237,6 +246,10 @@ final class Cuobjdump {
   }
 
   private static UnpackedImage read(FileSlice file, Name name) throws IOException {
-    return name.isPtx() ? Ptx.read(file, name.arch) : Cubin.read(Elf.read(file), name.arch);
+    return read(file, name.isPtx(), name.arch);
+  }
+
+  private static UnpackedImage read(FileSlice file, boolean ptx, Arch arch) throws IOException {
+    return ptx ? Ptx.read(file, arch) : Cubin.read(Elf.read(file), arch);
   }
 }

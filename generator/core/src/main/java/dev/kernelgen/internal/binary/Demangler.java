@@ -13,7 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Turns mangled names into what their source calls them, without the parameter list. */
+/** Turns mangled names into what their source calls them. */
 public final class Demangler {
   /** What nvcc puts before a static kernel in relocatable code; the number is the id's length. */
   private static final Pattern STATIC = Pattern.compile("__nv_static_(\\d{1,4})_");
@@ -22,8 +22,15 @@ public final class Demangler {
 
   private Demangler() {}
 
+  /**
+   * A function as its source names it.
+   *
+   * @param parameters with their parentheses; empty for an {@code extern "C"} function
+   */
+  record Name(String symbol, String parameters) {}
+
   /** Gives no name where neither binutils' c++filt nor the toolkit's cu++filt is installed. */
-  static Map<String, String> names(Collection<String> mangled, ScratchDirectory scratch)
+  static Map<String, Name> names(Collection<String> mangled, ScratchDirectory scratch)
       throws IOException {
     Path directory = scratch.newDirectory();
     Path list =
@@ -31,19 +38,36 @@ public final class Demangler {
     for (InstalledTool tool :
         Stream.concat(InstalledTool.all("c++filt").stream(), InstalledTool.all("cu++filt").stream())
             .toList()) {
-      List<String> flags = tool.program().endsWith("c++filt") ? List.of("-p", "-r") : List.of("-p");
-      List<String> lines =
+      List<String> flags = tool.program().endsWith("c++filt") ? List.of("-r") : List.of();
+      List<String> whole =
           Subprocess.lines(tool.command(directory, flags).redirectInput(list.toFile()));
-      if (lines.size() == mangled.size()) {
-        Map<String, String> names = new HashMap<>();
+      List<String> lines =
+          Subprocess.lines(
+              tool.command(directory, Stream.concat(flags.stream(), Stream.of("-p")).toList())
+                  .redirectInput(list.toFile()));
+      if (lines.size() == mangled.size() && whole.size() == mangled.size()) {
+        Map<String, Name> names = new HashMap<>();
         List<String> keys = new ArrayList<>(mangled);
         for (int i = 0; i < keys.size(); i++) {
-          names.put(keys.get(i), lines.get(i));
+          names.put(keys.get(i), new Name(lines.get(i), parameters(whole.get(i))));
         }
         return names;
       }
     }
     return Map.of();
+  }
+
+  /** The last pair of parentheses. The two demanglers write an empty one in different ways. */
+  private static String parameters(String signature) {
+    int depth = 0;
+    for (int at = signature.length() - 1; at >= 0 && signature.endsWith(")"); at--) {
+      if (signature.charAt(at) == ')') {
+        depth++;
+      } else if (signature.charAt(at) == '(' && --depth == 0) {
+        return signature.substring(at).replace("(void)", "()");
+      }
+    }
+    return "";
   }
 
   /** The name of a function that is in no namespace, which needs no program to read. */

@@ -13,35 +13,39 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The CUDA code of one built file.
+ * The CUDA code of one built file, or of loose images that belong together.
  *
+ * @param stored what the file holds, whether or not it was read
  * @param copies each function's code in each image, by its mangled name
- * @param relocatableBytes what the file also stores for the driver to link, should it have to
  */
 public record DeviceCode(
     String label,
+    List<FatBinary> stored,
     List<UnpackedImage> pieces,
-    Map<String, List<UnpackedImage.Routine>> copies,
-    long relocatableBytes) {
+    Map<String, List<UnpackedImage.Routine>> copies) {
 
   /** The relocatable code is large, so it is read only if one of the GPUs would fall back on it. */
-  public static DeviceCode read(BuiltFile input, Cuobjdump cuobjdump, List<Integer> gpus)
+  static DeviceCode read(
+      String label, List<FatBinary> stored, Cuobjdump cuobjdump, List<Integer> gpus)
       throws IOException {
-    List<UnpackedImage> pieces = cuobjdump.pieces();
-    DeviceCode binary =
-        new DeviceCode(input.label(), pieces, byName(pieces.stream()), input.relocatableBytes());
-    List<Integer> unserved = gpus.stream().filter(binary::lacksLinkedCodeFor).toList();
-    if (binary.relocatableBytes == 0
-        || unserved.isEmpty()
-        || cuobjdump.listAllPtx().stream()
-            .noneMatch(ptx -> unserved.stream().anyMatch(ptx::serves))) {
+    List<UnpackedImage> pieces = cuobjdump.unpack(code(stored, false).toList());
+    DeviceCode binary = new DeviceCode(label, stored, pieces, byName(pieces.stream()));
+    List<StoredImage> sparePtx = binary.sparePtx();
+    if (sparePtx.isEmpty() || gpus.stream().noneMatch(binary::fallsBackOnSpare)) {
       return binary;
     }
     return new DeviceCode(
-        binary.label,
+        label,
+        stored,
         pieces,
-        byName(Stream.concat(pieces.stream(), cuobjdump.allPtx().stream())),
-        binary.relocatableBytes);
+        byName(Stream.concat(pieces.stream(), cuobjdump.unpack(sparePtx).stream())));
+  }
+
+  /** Loose images as one file, since their host picks among them as the driver would. */
+  static DeviceCode join(String label, List<DeviceCode> files) {
+    List<UnpackedImage> pieces = files.stream().flatMap(file -> file.pieces.stream()).toList();
+    List<FatBinary> stored = files.stream().flatMap(file -> file.stored.stream()).toList();
+    return new DeviceCode(label, stored, pieces, byName(pieces.stream()));
   }
 
   static List<Image> images(Stream<UnpackedImage.Routine> routines) {
@@ -57,15 +61,34 @@ public record DeviceCode(
     return ArchList.gpusOf(images());
   }
 
-  /** Whether a GPU can load none of the kernels that were linked together into some piece. */
-  private boolean lacksLinkedCodeFor(int gpu) {
-    return pieces.stream()
-        .filter(piece -> piece.linked() && !piece.routines().isEmpty())
-        .anyMatch(
-            piece ->
-                piece.routines().stream()
-                    .flatMap(routine -> copies.getOrDefault(routine.name(), List.of()).stream())
-                    .noneMatch(copy -> copy.image().serves(gpu)));
+  /** The PTX of the relocatable code, which the driver compiles and links if it must. */
+  List<StoredImage> sparePtx() {
+    return code(stored, true).filter(image -> image.kind() == StoredImage.Kind.PTX).toList();
+  }
+
+  /** The stored images that a GPU loads. */
+  Stream<StoredImage> loadedOn(int gpu) {
+    boolean fallsBack = fallsBackOnSpare(gpu);
+    return stored.stream()
+        .filter(fat -> fallsBack || !fat.spare())
+        .flatMap(fat -> fat.loadedOn(gpu).stream());
+  }
+
+  /** Whether a GPU has no machine code for the kernels that were linked into some piece. */
+  private boolean fallsBackOnSpare(int gpu) {
+    return sparePtx().stream().anyMatch(ptx -> ptx.arch().jitsOn(gpu))
+        && stored.stream().anyMatch(fat -> !fat.spare() && fat.loadedOn(gpu).isEmpty())
+        && pieces.stream()
+            .filter(piece -> piece.linked() && !piece.routines().isEmpty())
+            .anyMatch(
+                piece ->
+                    piece.routines().stream()
+                        .flatMap(routine -> copies.getOrDefault(routine.name(), List.of()).stream())
+                        .noneMatch(copy -> !copy.image().ptx() && copy.image().serves(gpu)));
+  }
+
+  private static Stream<StoredImage> code(List<FatBinary> stored, boolean spare) {
+    return stored.stream().filter(fat -> fat.spare() == spare).flatMap(fat -> fat.code().stream());
   }
 
   private static List<Image> inOrder(Stream<Image> images) {

@@ -3,7 +3,6 @@ package dev.kernelgen.internal.binary;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.kernelgen.internal.process.Subprocess;
-import dev.kernelgen.internal.text.Fail;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,15 +30,23 @@ final class Disassembler {
   private static final Pattern TARGET = Pattern.compile("(?:.*, *)?0x([0-9a-f]+)\\s*");
 
   /**
-   * What a function may hold and still do nothing: moves, address arithmetic, its own stack, and
-   * synchronisation. The compiler removes unused results, so any other instruction shows work.
+   * What has no effect outside a function: moves, arithmetic, its own stack, and synchronisation.
+   * An instruction that is not known here counts as work.
    */
   private static final Pattern HARMLESS =
       Pattern.compile(
           "U?(?:MOV|MOV32I|LDCU?|IMAD|IADD3?|IADD32I|VIADD|LEA|LEPC|LOP3?|LOP32I|PLOP3|ISETP|PSETP|SEL"
               + "|SHF|SHL|SHR|PRMT)|HFMA2|XMAD|C?S2U?R|R2UR|LDL|STL|NOP|EXIT|RET|YIELD|BMOV|BSSY"
               + "|BSYNC|SSY|SYNC|PBK|BRK|WARPSYNC|BAR|DEPBAR|MEMBAR|ERRBAR|CGAERRBAR|CCTL|ACQBULK"
-              + "|PREEXIT|RPCMOV");
+              + "|PREEXIT|RPCMOV|BREAK|VOTEU?|SHFL|P2R|R2P|MUFU|RRO|BF[EI]"
+              + "|U?(?:V?IMNMX3?|VIADDMNMX|IABS|IMUL|ISCADD|ICMP|ISET|IDP|POPC|FLO|BREV|BMSK|SGXT|P2UR"
+              + "|[FDH](?:ADD|MUL|FMA|MNMX|SETP?|SEL|CHK)[23]?|[FI]2[FI]P?|FRND)(?:32I)?");
+
+  /**
+   * Loads that are not volatile or atomic, with which a function could be meant to wait or flush.
+   */
+  private static final Pattern PLAIN_LOAD =
+      Pattern.compile("LD[GS]?(?!.*(?:STRONG|MMIO|CV))(?:\\..*)?");
 
   private final ScratchDirectory scratch;
   private final Map<FunctionCode.Snippet, BodyKind> bodies = new HashMap<>();
@@ -70,7 +77,7 @@ final class Disassembler {
     for (FunctionCode.Snippet snippet : routine.code().unread()) {
       body = body.flatMap(known -> Optional.ofNullable(bodies.get(snippet)).map(known::and));
     }
-    return body;
+    return body.map(BodyKind::effect);
   }
 
   private void read(int sm, Set<FunctionCode.Snippet> snippets) throws IOException {
@@ -91,7 +98,8 @@ final class Disassembler {
         bodies.putAll(found);
         return;
       } else if (!ending.errors().contains("is not defined for option")) {
-        throw Fail.because(
+        scratch.requireRoom(0);
+        throw new UnreadableException(
             "nvdisasm can't read the code for sm_" + sm + " (" + ending.errors() + ")",
             "check that it is as new as the toolkit that built the file");
       }
@@ -120,8 +128,7 @@ final class Disassembler {
     Matcher target = TARGET.matcher(instruction.group(4));
     boolean harmless =
         switch (operation) {
-          // A branch to itself pads every function. A branch backwards is a loop that waits.
-          case "BRA" -> target.matches() && Long.parseUnsignedLong(target.group(1), 16) >= address;
+          case "BRA" -> target.matches();
           // A relative call stays inside the function's own bytes, which are judged with it.
           case "CALL", "CAL", "JCAL" ->
               snippet.callsKnown()
@@ -131,6 +138,15 @@ final class Disassembler {
         };
     if (operation.equals("BPT")) {
       return BodyKind.STOPS;
+    } else if (PLAIN_LOAD.matcher(instruction.group(2)).matches()
+        || instruction.group(4).contains("SR_CLOCK")
+        || instruction.group(4).contains("SR_GLOBALTIMER")) {
+      return BodyKind.READS;
+    } else if (harmless && operation.equals("BRA")) {
+      // A branch to itself pads every function.
+      return Long.parseUnsignedLong(target.group(1), 16) < address
+          ? BodyKind.LOOPS
+          : BodyKind.EMPTY;
     }
     return harmless ? BodyKind.EMPTY : BodyKind.WORKS;
   }

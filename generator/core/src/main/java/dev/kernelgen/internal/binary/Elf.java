@@ -15,6 +15,7 @@ import java.util.Optional;
 record Elf(FileSlice file, boolean isCubin, long length, List<Section> sections) {
   static final String MAGIC = "\177ELF\2\1";
   static final int RELA = 4;
+  static final int NOBITS = 8;
   static final int REL = 9;
 
   private static final int SYMTAB = 2;

@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.summingLong;
 import static java.util.stream.Collectors.toSet;
 
 import dev.kernelgen.internal.audit.Audit;
-import dev.kernelgen.internal.audit.Status;
+import dev.kernelgen.internal.audit.DriverCheck;
 import dev.kernelgen.internal.binary.UnpackedImage.Routine;
+import dev.kernelgen.internal.gpu.Driver;
+import dev.kernelgen.internal.gpu.Image;
 import dev.kernelgen.internal.text.Words;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,7 +30,11 @@ import java.util.stream.Stream;
  * @param names the demangled name of each function, where there is one
  */
 public record FileAudit(
-    DeviceCode binary, Map<String, String> names, FunctionChecker checker, List<Integer> gpus) {
+    DeviceCode binary,
+    Map<String, Demangler.Name> names,
+    FunctionChecker checker,
+    List<Integer> gpus,
+    BuiltFileAuditor.Question question) {
   private static final Pattern FIRST_TWO_WORDS = Pattern.compile("_*[^_]+_[^_]+");
 
   /** The audit of a library that we know nothing about, whose host may pick any kernel. */
@@ -56,70 +62,100 @@ public record FileAudit(
     Map<String, String> facts = new LinkedHashMap<>();
     facts.put("file", binary.label());
     facts.putAll(ownFacts);
-    Audit.Subject subject =
-        new Audit.Subject(
-            binary.label(),
-            facts,
-            binary.images(),
-            sizes(binary.pieces().stream(), piece -> piece.image().toString(), UnpackedImage::size),
-            sizes(
-                binary.pieces().stream().flatMap(piece -> piece.routines().stream()),
-                routine -> family(name(routine.name())),
-                Routine::size));
-    return new Audit(
-        subject, gpus, rows, Stream.concat(ownNotes.stream(), notes(rows)).toList(), assumed);
+    Audit.Subject subject = new Audit.Subject(binary.label(), facts, binary.images(), sizes());
+    LostImages lost = LostImages.of(binary, question.images());
+    List<Audit.Entry> checked =
+        rows.stream().map(row -> row.withLost(lost.faults(row.mangled()))).toList();
+    Audit audit =
+        new Audit(
+            subject,
+            gpus,
+            checked,
+            Stream.concat(ownNotes.stream(), notes(rows)).toList(),
+            assumed);
+    Set<Image> zstandard =
+        stored()
+            .filter(StoredImage::zstandard)
+            .flatMap(one -> one.image().stream())
+            .collect(toSet());
+    return DriverCheck.apply(
+        audit,
+        question.driver(),
+        (row, image) ->
+            binary.copies().getOrDefault(row.mangled(), List.of()).stream()
+                .filter(copy -> copy.image().equals(image))
+                .map(Routine::driver)
+                .reduce(
+                    zstandard.contains(image) ? Driver.FOR_ZSTANDARD : Driver.OLDEST, Driver::max));
+  }
+
+  private Stream<StoredImage> stored() {
+    return binary.stored().stream().flatMap(fat -> fat.images().stream());
+  }
+
+  private Audit.Sizes sizes() {
+    Set<StoredImage> loaded = gpus.stream().flatMap(binary::loadedOn).collect(toSet());
+    return new Audit.Sizes(
+        sizes(binary.pieces().stream(), piece -> piece.image().toString(), UnpackedImage::size),
+        sizes(stored(), StoredImage::name, image -> image.entry().size()),
+        sizes(
+            binary.pieces().stream().flatMap(piece -> piece.routines().stream()),
+            routine -> family(name(routine.name()).symbol()),
+            Routine::size),
+        stored()
+            .filter(image -> !loaded.contains(image))
+            .mapToLong(image -> image.entry().size())
+            .sum());
   }
 
   /** Every kernel has a row. A function in a dispatch table has one only where it lost its body. */
   private Optional<Audit.Entry> row(
       String mangled, List<Routine> copies, BiPredicate<String, Integer> picked) {
     Set<UnpackedImage.Role> roles = copies.stream().map(Routine::role).collect(toSet());
+    Demangler.Name name = name(mangled);
     List<Audit.Cell> cells =
         gpus.stream()
-            .map(gpu -> checker.cell(copies, gpu, picked.test(mangled, gpu), false))
+            .map(
+                gpu ->
+                    roles.contains(UnpackedImage.Role.KERNEL)
+                        ? checker.kernel(copies, gpu, picked.test(mangled, gpu), name)
+                        : checker.cell(copies, gpu, picked.test(mangled, gpu), false))
             .toList();
     boolean lostBody =
         cells.stream().anyMatch(cell -> cell.fault().isPresent() && cell.image().isPresent());
     return roles.contains(UnpackedImage.Role.KERNEL)
             || (roles.contains(UnpackedImage.Role.TABLED) && lostBody)
-        ? Optional.of(new Audit.Entry(name(mangled), mangled, cells))
+        ? Optional.of(new Audit.Entry(name.symbol(), name.parameters(), mangled, cells, List.of()))
         : Optional.empty();
   }
 
   private Stream<String> notes(List<Audit.Entry> rows) {
     List<String> notes = new ArrayList<>();
-    for (Status status : List.of(Status.EMPTY, Status.STOPS)) {
-      List<String> harmless =
-          rows.stream()
-              .filter(
-                  row ->
-                      row.cells().stream()
-                          .anyMatch(
-                              cell ->
-                                  cell.status() == status
-                                      && cell.picked()
-                                      && cell.fault().isEmpty()))
-              .map(row -> row.symbol().replaceFirst("<.*", ""))
-              .toList();
-      if (!harmless.isEmpty()) {
-        notes.add(
-            "no image has a body for %s marked '%s', which may be meant: %s"
-                .formatted(
-                    Words.count(harmless.size(), "kernel"),
-                    status,
-                    Words.some(harmless.stream().distinct().toList(), 2)));
-      }
+    List<String> stopping =
+        rows.stream()
+            .filter(Audit.Entry::alwaysStops)
+            .map(row -> row.symbol().replaceFirst("<.*", ""))
+            .distinct()
+            .toList();
+    if (!stopping.isEmpty()) {
+      notes.add("these stop in every image, which may be meant: " + Words.some(stopping, 2));
     }
-    if (binary.relocatableBytes() >= 1_000_000) {
+    long relocatable =
+        binary.stored().stream()
+            .filter(FatBinary::spare)
+            .flatMap(fat -> fat.images().stream())
+            .mapToLong(image -> image.entry().size())
+            .sum();
+    if (relocatable >= 1_000_000) {
       notes.add(
-          binary.relocatableBytes() / 1_000_000
+          relocatable / 1_000_000
               + " MB of the file is relocatable code, which only a GPU without machine code uses");
     }
     return notes.stream();
   }
 
-  private String name(String mangled) {
-    return names.getOrDefault(mangled, mangled);
+  private Demangler.Name name(String mangled) {
+    return names.getOrDefault(mangled, new Demangler.Name(mangled, ""));
   }
 
   /** A template is one family. Other kernels are grouped by the first two words of their names. */

@@ -7,8 +7,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -58,16 +56,13 @@ record FileSlice(FileChannel file, long start, long size) {
     return new String(bytes().array(), ISO_8859_1);
   }
 
-  void copyTo(Path copy) throws IOException {
-    try (FileChannel out =
-        FileChannel.open(copy, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-      for (long done = 0; done < size; ) {
-        long count = file.transferTo(start + done, size - done, out);
-        if (count == 0) {
-          throw new EOFException();
-        }
-        done += count;
+  void copyTo(FileChannel out) throws IOException {
+    for (long done = 0; done < size; ) {
+      long count = file.transferTo(start + done, size - done, out);
+      if (count == 0) {
+        throw new EOFException();
       }
+      done += count;
     }
   }
 

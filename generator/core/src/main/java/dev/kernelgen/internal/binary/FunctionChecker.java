@@ -1,7 +1,5 @@
 package dev.kernelgen.internal.binary;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.kernelgen.internal.audit.Audit;
 import dev.kernelgen.internal.audit.Status;
 import dev.kernelgen.internal.binary.UnpackedImage.Routine;
@@ -12,6 +10,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
 /**
@@ -50,10 +49,34 @@ public record FunctionChecker(Disassembler disassembler) {
   }
 
   /**
-   * One function on one GPU. With no body there it is a fault only if it has one elsewhere, since
-   * some kernels are empty on purpose, or if it is known to need one.
+   * One function on one GPU. With no body there it is a fault if it has one elsewhere, or if it is
+   * known to need one.
    */
   public Audit.Cell cell(List<Routine> copies, int gpu, boolean picked, boolean needsBody) {
+    return cell(copies, gpu, picked, body -> needsBody);
+  }
+
+  /**
+   * A kernel of which only its name is known. To stop in every image is how libraries mark the
+   * instances that they never launch, unless only an older GPU's PTX was there to say so.
+   */
+  Audit.Cell kernel(List<Routine> copies, int gpu, boolean picked, Demangler.Name name) {
+    return cell(
+        copies,
+        gpu,
+        picked,
+        body ->
+            switch (body) {
+              case STOPS ->
+                  copies.stream().allMatch(copy -> copy.image().code().gpu() < gpu)
+                      && loaded(copies, List.of(gpu)).get(0).image().ptx();
+              case PRINTS -> !Placeholders.mayOnlyPrint(name);
+              default -> !Placeholders.mayBeEmpty(name);
+            });
+  }
+
+  private Audit.Cell cell(
+      List<Routine> copies, int gpu, boolean picked, Predicate<BodyKind> isTooLittle) {
     List<Routine> loaded = loaded(copies, List.of(gpu));
     Optional<Image> image = loaded.stream().map(Routine::image).findFirst();
     if (image.isEmpty()) {
@@ -66,14 +89,15 @@ public record FunctionChecker(Disassembler disassembler) {
         body == BodyKind.WORKS
             ? List.of()
             : DeviceCode.images(copies.stream().filter(copy -> doesMore(copy, body)));
+    boolean lacksBody = body != BodyKind.WORKS && (!withBody.isEmpty() || isTooLittle.test(body));
     Status status =
         switch (body) {
           case WORKS -> Status.OK;
-          case PRINTS -> withBody.isEmpty() ? Status.OK : Status.EMPTY;
+          case PRINTS -> lacksBody ? Status.EMPTY : Status.OK;
           case STOPS -> Status.STOPS;
-          case EMPTY -> Status.EMPTY;
+          case EMPTY, READS, LOOPS -> Status.EMPTY;
         };
-    boolean isFault = picked && status != Status.OK && (needsBody || !withBody.isEmpty());
+    boolean isFault = picked && lacksBody;
     return new Audit.Cell(
         gpu,
         status,
@@ -107,7 +131,7 @@ public record FunctionChecker(Disassembler disassembler) {
     return new Audit.Diagnosis(
         Status.NO_IMAGE,
         "they are built only for "
-            + list(DeviceCode.images(copies.stream()))
+            + Image.list(DeviceCode.images(copies.stream()))
             + ", so a launch fails with \"no kernel image is available\"",
         "build them for this GPU; " + OR_ACCEPT);
   }
@@ -118,18 +142,26 @@ public record FunctionChecker(Disassembler disassembler) {
         switch (body) {
           case STOPS -> "only traps or fails an assertion";
           case PRINTS -> "only prints a message";
-          case EMPTY, WORKS -> "does nothing";
+          default -> "does nothing";
         };
-    return new Audit.Diagnosis(
-        status,
-        (withBody.contains(image) ? "one of the copies of their " : "their ")
-            + image
-            + " code "
-            + does
-            + (withBody.isEmpty()
-                ? ", and no other image has their body"
-                : "; they have a body for " + list(withBody)),
-        fix(image, withBody, gpu) + "; " + OR_ACCEPT);
+    String cause =
+        withBody.isEmpty()
+            ? "their "
+                + (image.ptx() ? image + " " : "")
+                + "code "
+                + does
+                + ", and no other image has their body"
+            : (withBody.contains(image) ? "one of the copies of their " : "their ")
+                + image
+                + " code "
+                + does
+                + "; they have a body for "
+                + Image.list(withBody);
+    String orAccept =
+        withBody.isEmpty()
+            ? "if that is meant, or they are never launched, record it with --write-accept"
+            : OR_ACCEPT;
+    return new Audit.Diagnosis(status, cause, fix(image, withBody, gpu) + "; " + orAccept);
   }
 
   private static String fix(Image image, List<Image> withBody, int gpu) {
@@ -139,9 +171,5 @@ public record FunctionChecker(Disassembler disassembler) {
     return image.code().gpu() == gpu
         ? "build them for a target that their guard allows, which may be one that ends in a or f"
         : "build them for this GPU itself";
-  }
-
-  private static String list(List<Image> images) {
-    return images.stream().map(Image::toString).collect(joining(", "));
   }
 }

@@ -1,8 +1,10 @@
 package dev.kernelgen.internal.binary;
 
 import dev.kernelgen.internal.gpu.Arch;
+import dev.kernelgen.internal.gpu.Driver;
 import dev.kernelgen.internal.gpu.Image;
 import dev.kernelgen.internal.text.Words;
+import java.io.EOFException;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -19,6 +21,7 @@ final class Ptx {
   private static final int LARGEST_WITHOUT_WORK = 1 << 16;
 
   private static final int START_OF_LARGE = 1 << 14;
+  private static final int LARGEST_CHECKED = 1 << 24;
 
   private static final Pattern HEAD =
       Pattern.compile(
@@ -33,7 +36,16 @@ final class Ptx {
       Pattern.compile(
           "|\\..*|(?:ld|st)\\.(?:param|local).*"
               + "|(?:ret|exit|mov|cvta?|add|sub|mul|mad|and|or|xor|not|sh[lr]|setp|selp|bra|bar"
-              + "|barrier|membar|fence|griddepcontrol)\\b.*");
+              + "|barrier|membar|fence|griddepcontrol|min|max|abs|neg|div|rem|fma|mul24|mad24|addc"
+              + "|subc|madc|sad|set|slct|testp|copysign|rcp|r?sqrt|sin|cos|lg2|ex2|tanh|popc|clz"
+              + "|bfind|brev|bf[ei]|bmsk|szext|cnot|lop3|shf|prmt|dp[24]a|isspacep|shfl|vote"
+              + "|activemask)\\b.*");
+  private static final Pattern PLAIN_LOAD =
+      Pattern.compile("ldu?\\.(?!.*(?:volatile|relaxed|acquire|mmio|\\bcv\\b)).*");
+  private static final Pattern VERSION =
+      Pattern.compile("(?m)^\\s*\\.version\\s+(\\d\\d?\\.\\d\\d?)");
+  private static final Pattern TARGET =
+      Pattern.compile("(?m)^\\s*\\.target\\s+(sm_(?:1\\d|[3-9])\\d[af]?)\\b");
   private static final Pattern CALLEE =
       Pattern.compile("call\\S*\\s*(?:\\([^)]*\\)\\s*,\\s*)?([\\w$%]+)");
 
@@ -42,9 +54,26 @@ final class Ptx {
 
   private Ptx() {}
 
+  static Arch target(FileSlice file) throws IOException {
+    return Arch.parse(directive(file, TARGET));
+  }
+
+  private static String directive(FileSlice file, Pattern pattern) throws IOException {
+    Matcher directive = pattern.matcher(file.upTo(0, START_OF_LARGE).text());
+    if (!directive.find()) {
+      throw new UnreadableException(
+          "it is not PTX with a .version and a .target from sm_30 on", "");
+    }
+    return directive.group(1);
+  }
+
   static UnpackedImage read(FileSlice file, Arch arch) throws IOException {
     Image image = Image.ptx(arch);
+    Driver driver = Driver.forPtx(directive(file, VERSION));
     List<Long> heads = file.find(".entry", ".func");
+    if (!heads.isEmpty()) {
+      requireWhole(file.upTo(heads.get(heads.size() - 1), LARGEST_CHECKED));
+    }
     Map<String, FunctionCode.Own> own = new HashMap<>();
     List<UnpackedImage.Routine> found = new ArrayList<>();
     for (int i = 0; i < heads.size(); i++) {
@@ -59,7 +88,7 @@ final class Ptx {
         own.put(name, plainlyWorks(text, large) ? WORKS : body(text, open));
         UnpackedImage.Role role =
             head.group(1).equals("entry") ? UnpackedImage.Role.KERNEL : UnpackedImage.Role.DEVICE;
-        found.add(new UnpackedImage.Routine(name, role, image, size, FunctionCode.WORKS));
+        found.add(new UnpackedImage.Routine(name, role, image, size, FunctionCode.WORKS, driver));
       }
     }
     Map<String, FunctionCode> code = FunctionCode.withCallees(own);
@@ -74,9 +103,21 @@ final class Ptx {
               inTable ? UnpackedImage.Role.TABLED : routine.role(),
               image,
               routine.size(),
-              code.getOrDefault(routine.name(), FunctionCode.WORKS)));
+              code.getOrDefault(routine.name(), FunctionCode.WORKS),
+              driver));
     }
     return new UnpackedImage(image, file.size(), false, routines);
+  }
+
+  /** A file that was cut ends inside its last function. */
+  private static void requireWhole(FileSlice last) throws IOException {
+    String text = last.text();
+    int open = text.indexOf('{');
+    if (last.size() < LARGEST_CHECKED
+        && HEAD.matcher(text).lookingAt()
+        && (open < 0 ? !text.contains(";") : closing(text, open) < 0)) {
+      throw new EOFException();
+    }
   }
 
   /** Tables follow the declarations of their functions, and come before the first kernel. */
@@ -106,7 +147,7 @@ final class Ptx {
     return !entry.contains("trap;")
         && !entry.contains("ret;")
         && !entry.contains("exit;")
-        && (large || text.contains("ld.global") || text.contains("st.global"));
+        && (large || text.contains("st.global") || text.contains("st.shared"));
   }
 
   /** Where the brace at an offset closes, or -1. */
@@ -135,10 +176,17 @@ final class Ptx {
       String operation = instruction.lookingAt() ? instruction.group(1) : "";
       Matcher callee = CALLEE.matcher(statement);
       if (operation.equals("trap") || operation.equals("brkpt")) {
-        body = BodyKind.STOPS;
+        body = body.and(BodyKind.STOPS);
       } else if (operation.startsWith("call") && callee.find()) {
         callees.add(callee.group(1));
-      } else if (!HARMLESS.matcher(operation).matches() || isLoop(operation, statement, text, at)) {
+      } else if (isLoop(operation, statement, text, at)) {
+        body = body.and(BodyKind.LOOPS);
+      } else if (statement.contains("%clock") || statement.contains("%globaltimer")) {
+        body = body.and(BodyKind.READS);
+      } else if (!HARMLESS.matcher(operation).matches()) {
+        body = body.and(PLAIN_LOAD.matcher(operation).matches() ? BodyKind.READS : BodyKind.WORKS);
+      }
+      if (body == BodyKind.WORKS) {
         return WORKS;
       }
       branched |= operation.startsWith("bra");
@@ -149,7 +197,6 @@ final class Ptx {
     return close >= 0 ? new FunctionCode.Own(FunctionCode.of(body), callees) : WORKS;
   }
 
-  /** A loop with no stores waits for something, which is work. */
   private static boolean isLoop(String operation, String statement, String text, int at) {
     String target = statement.replaceFirst("(?s).*\\s", "");
     return operation.startsWith("bra")

@@ -1,5 +1,6 @@
 package dev.kernelgen.internal.binary;
 
+import dev.kernelgen.internal.gpu.Driver;
 import dev.kernelgen.internal.gpu.Image;
 import java.util.List;
 
@@ -19,6 +20,7 @@ public record UnpackedImage(Image image, long size, boolean linked, List<Routine
     DEVICE
   }
 
-  /** A function of one image, under its mangled name. */
-  public record Routine(String name, Role role, Image image, long size, FunctionCode code) {}
+  /** A function of one image, under its mangled name, with the oldest driver that loads it. */
+  public record Routine(
+      String name, Role role, Image image, long size, FunctionCode code, Driver driver) {}
 }

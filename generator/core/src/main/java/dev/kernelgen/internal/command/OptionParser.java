@@ -1,7 +1,7 @@
 package dev.kernelgen.internal.command;
 
 import dev.kernelgen.internal.catalog.Settings;
-import dev.kernelgen.internal.gpu.ArchList;
+import dev.kernelgen.internal.gpu.Cards;
 import dev.kernelgen.internal.gpu.Toolchain;
 import dev.kernelgen.internal.layout.BuildBudget;
 import dev.kernelgen.internal.options.Arguments;
@@ -43,7 +43,7 @@ final class OptionParser {
             given.one(Option.JOBS).map(OptionParser::jobs).orElse(DEFAULT_JOBS),
             given.one(Option.MEMORY).stream().mapToDouble(BuildBudget::parseMegabytes).findFirst()),
         layout(given, Option.HOST_LAYOUT),
-        given.one(Option.GPU).map(ArchList::gpus));
+        given.one(Option.GPU).map(Cards::gpus));
   }
 
   private static Optional<Settings.Layout> layout(Arguments given, Option option) {

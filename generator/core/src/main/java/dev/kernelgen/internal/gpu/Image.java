@@ -50,6 +50,16 @@ public record Image(Arch compiledAs, Arch code, boolean ptx) {
         && (code.scope() == Arch.Scope.FAMILY || compiledAs.scope() == Arch.Scope.FAMILY);
   }
 
+  /** The image as a built file shows it, which doesn't say what it was compiled as. */
+  public Image asBuilt() {
+    Arch arch = isFamilyCode() ? new Arch(code.sm(), Arch.Scope.FAMILY) : code;
+    return new Image(arch, arch, ptx);
+  }
+
+  public static String list(Collection<Image> images) {
+    return String.join(", ", images.stream().map(Image::toString).toList());
+  }
+
   public String nvccFlag() {
     return "-gencode=arch=compute_" + compiledAs + ",code=" + this;
   }

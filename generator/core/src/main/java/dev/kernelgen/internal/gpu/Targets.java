@@ -78,6 +78,12 @@ public final class Targets {
                     : "CUDA 13 renamed it to " + new Arch(arch.gpu(), arch.scope()));
   }
 
+  /** The first toolkit for a GPU; any, if the table lacks it. */
+  static Cuda firstToolkit(int sm) {
+    Span span = SPANS.get(new Arch(sm, Arch.Scope.PLAIN));
+    return span == null ? Cuda.ANY : span.first;
+  }
+
   /** The toolkit to assume for a build of these images. */
   static Cuda assumedFor(List<Image> images) {
     return ASSUMED.stream()

@@ -16,6 +16,7 @@ public enum Option {
   ARCH(Trait.STORED),
   CUDA(Trait.STORED),
   GPU(Trait.STORED),
+  DRIVER,
   WITHOUT(Trait.STORED, Trait.REPEATABLE),
   ACCEPT(Trait.STORED),
   WRITE_ACCEPT(Trait.STORED),

@@ -182,7 +182,8 @@ public final class Io {
     }
   }
 
-  private static String cause(IOException e) {
+  /** Why reading or writing failed, in words. */
+  public static String cause(IOException e) {
     if (e instanceof NoSuchFileException) {
       return "no such file or directory";
     } else if (e instanceof AccessDeniedException) {
