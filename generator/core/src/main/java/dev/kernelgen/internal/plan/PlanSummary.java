@@ -22,7 +22,8 @@ import java.util.List;
  * What {@code plan verify} says about one plan, as text or as JSON. It does not keep the plan.
  *
  * @param resultChecked false for a collective whose right result is unknown
- * @param located the faults, then the warnings, each with its file and line
+ * @param located the faults, then the warnings, each with its file and line, for the JSON
+ * @param faults the faults alone, for the text
  * @param diagnostics the notes and warnings, which go to standard error
  */
 record PlanSummary(

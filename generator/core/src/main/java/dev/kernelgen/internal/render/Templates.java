@@ -21,7 +21,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** FreeMarker, set up to write code: no locale, no escaping, and no way out of the template. */
+/**
+ * Renders FreeMarker templates as code, with no locale, no escaping and no access to Java. An error
+ * names the template's file and line, and the size of all output is limited.
+ */
 final class Templates {
   private static final int MAX_CHARACTERS = 256 << 20;
   private static final Pattern TIP_OR_STACK =

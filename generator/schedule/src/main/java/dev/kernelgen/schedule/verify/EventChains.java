@@ -3,8 +3,10 @@ package dev.kernelgen.schedule.verify;
 import java.util.Arrays;
 
 /**
- * Assigns each simulated event its place in a vector clock. An event extends any chain whose last
- * event it follows, even another block's, so clocks are only as wide as the plan is parallel.
+ * Numbers each simulated event by a chain and a position in it. A chain is a run of events that
+ * each happen after the last, and is one component of a vector clock. An event extends any chain
+ * whose last event it follows, even another block's, so clocks are only as wide as the plan is
+ * parallel.
  */
 final class EventChains {
   private long[] last = new long[64];

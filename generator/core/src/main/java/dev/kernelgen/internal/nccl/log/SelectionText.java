@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.kernelgen.Diagnostic;
 import dev.kernelgen.KernelgenException;
-import dev.kernelgen.internal.nccl.log.CallCounts.Tally;
+import dev.kernelgen.internal.nccl.log.LoggedCalls.Tally;
 import dev.kernelgen.internal.nccl.log.LoggedCollectives.Collective;
 import dev.kernelgen.internal.select.Selector;
 import dev.kernelgen.internal.text.Diagnostics;
@@ -50,7 +50,7 @@ final class SelectionText {
     return KernelgenException.of(Stream.concat(Stream.of(error), warnings.stream()).toList());
   }
 
-  String of(CallCounts calls) {
+  String of(LoggedCalls calls) {
     SortedMap<String, Tally> tallies = calls.byName();
     tallies.forEach(this::add);
     if (commentsBySelector.isEmpty()) {
@@ -119,7 +119,7 @@ final class SelectionText {
       boolean[] missed = tally.missed[op];
       List<Integer> types =
           IntStream.range(0, calls.length).filter(t -> calls[t] > 0 || missed[t]).boxed().toList();
-      boolean unknownType = types.contains(CallCounts.UNKNOWN_TYPE);
+      boolean unknownType = types.contains(LoggedCalls.UNKNOWN_TYPE);
       if (types.isEmpty()) {
         continue;
       }

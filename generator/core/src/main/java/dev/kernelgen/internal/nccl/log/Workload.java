@@ -24,7 +24,7 @@ public final class Workload {
    */
   public static String select(
       List<Path> logs, InputStream input, List<Inventory> catalogs, Diagnostics diagnostics) {
-    CallCounts calls = new CallCounts(LoggedCollectives.of(catalogs));
+    LoggedCalls calls = new LoggedCalls(LoggedCollectives.of(catalogs));
     SelectionText selection = new SelectionText(diagnostics);
     List<String> idle = new ArrayList<>();
     new LogFiles(input, selection::warn)

@@ -2,7 +2,7 @@
  * The {@code select} command, which turns NCCL's debug logs into a selection.
  *
  * <p>{@code LogFiles} opens the logs, {@code LogScanner} finds the lines that matter, and {@code
- * CallCounts} counts them. {@code LoggedCollectives} knows which kernels each logged name runs on,
+ * LoggedCalls} counts them. {@code LoggedCollectives} knows which kernels each logged name runs on,
  * and {@code SelectionText} writes the result. {@code Workload} puts these together.
  */
 package dev.kernelgen.internal.nccl.log;

@@ -12,8 +12,12 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
-/** Counts the calls in NCCL's debug logs by kind, in memory that doesn't grow with their size. */
-final class CallCounts implements LogScanner.Listener {
+/**
+ * What NCCL's debug logs show of each collective: its calls by reduction and type, its torn and
+ * tuning lines, and the calls that were reported as not built. Its memory doesn't grow with the
+ * logs.
+ */
+final class LoggedCalls implements LogScanner.Listener {
   /** Stands for every type that stock NCCL doesn't have. */
   static final int UNKNOWN_TYPE = TYPES.size();
 
@@ -51,7 +55,7 @@ final class CallCounts implements LogScanner.Listener {
   private final Map<String, Tally> tallies = new HashMap<>();
   private boolean seenInThisLog;
 
-  CallCounts(LoggedCollectives collectives) {
+  LoggedCalls(LoggedCollectives collectives) {
     this.collectives = collectives;
   }
 
