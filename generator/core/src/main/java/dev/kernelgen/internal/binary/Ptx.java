@@ -49,6 +49,10 @@ final class Ptx {
   private static final Pattern CALLEE =
       Pattern.compile("call\\S*\\s*(?:\\([^)]*\\)\\s*,\\s*)?([\\w$%]+)");
 
+  /** How the commonest effects begin. A store that names no space has its type after the dot. */
+  private static final List<String> STORES =
+      List.of("st.global", "st.shared", "\tst.u", "\tst.b", "\tst.f", "\tst.v", "\tatom.");
+
   private static final Set<String> ENDS = Set.of("trap", "ret", "exit");
   private static final FunctionCode.Own WORKS = new FunctionCode.Own(FunctionCode.WORKS, List.of());
 
@@ -147,7 +151,7 @@ final class Ptx {
     return !entry.contains("trap;")
         && !entry.contains("ret;")
         && !entry.contains("exit;")
-        && (large || text.contains("st.global") || text.contains("st.shared"));
+        && (large || STORES.stream().anyMatch(text::contains));
   }
 
   /** Where the brace at an offset closes, or -1. */
@@ -198,8 +202,8 @@ final class Ptx {
   }
 
   private static boolean isLoop(String operation, String statement, String text, int at) {
-    String target = statement.replaceFirst("(?s).*\\s", "");
     return operation.startsWith("bra")
-        && text.lastIndexOf(target + ":", text.indexOf(';', at)) >= 0;
+        && text.lastIndexOf(statement.replaceFirst("(?s).*\\s", "") + ":", text.indexOf(';', at))
+            >= 0;
   }
 }
