@@ -149,7 +149,7 @@ public record FileAudit(
     if (relocatable >= 1_000_000) {
       notes.add(
           relocatable / 1_000_000
-              + " MB of the file is relocatable code, which only a GPU without machine code uses");
+              + " MB of the file is relocatable code, which the unpacked sizes above leave out");
     }
     return notes.stream();
   }
