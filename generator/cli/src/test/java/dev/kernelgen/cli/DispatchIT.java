@@ -122,7 +122,7 @@ class DispatchIT {
             Programs.run(directory, "./probe")
                 .ok()
                 .out()
-                .replaceAll("_Z\\d+|\\d\\dncclSymk?Dev\\w*Args\\w*", "")
+                .replaceAll("_Z\\d+|\\d\\dncclSymk?Dev\\w*Args\\w*|20KernelgenIgnoredArgs", "")
                 .lines()
                 .toList())
         .containsExactlyElementsIn(expected);
