@@ -61,9 +61,7 @@ public record GpuCoverage(Inventory inventory, Toolchain toolchain) {
 
   private boolean hasBodyOnAnyGpu(Row kernel) {
     List<Image> images = images(kernel);
-    return toolchain.gpus().stream()
-        .flatMap(gpu -> Image.loadedOn(gpu, images).stream())
-        .anyMatch(image -> kernel.guard().keepsBody(image.compiledAs()));
+    return toolchain.gpus().stream().anyMatch(gpu -> hasBodyOn(kernel, gpu, images));
   }
 
   /** Whether each GPU of the build that picks a kernel gets its body. */
@@ -71,8 +69,7 @@ public record GpuCoverage(Inventory inventory, Toolchain toolchain) {
     List<Image> images = images(kernel);
     return toolchain.gpus().stream()
         .filter(gpu -> pickedOn(kernel, gpu))
-        .allMatch(
-            gpu -> Image.loadedOn(gpu, images).isPresent() && !isEmptyOn(kernel, gpu, images));
+        .allMatch(gpu -> hasBodyOn(kernel, gpu, images));
   }
 
   /** The GPUs that can load the build and pick a kernel, yet get no body for it. */
@@ -83,7 +80,7 @@ public record GpuCoverage(Inventory inventory, Toolchain toolchain) {
         gpu ->
             picked.contains(gpu)
                 && Image.loadedOn(gpu, toolchain.images()).isPresent()
-                && (Image.loadedOn(gpu, images).isEmpty() || isEmptyOn(kernel, gpu, images)));
+                && !hasBodyOn(kernel, gpu, images));
   }
 
   /** Whether any GPU at all could launch a kernel whose guard has removed its body. */
@@ -93,6 +90,13 @@ public record GpuCoverage(Inventory inventory, Toolchain toolchain) {
         && (toolchain.images().isEmpty()
             || !SmRange.where(gpu -> isEmptyOn(kernel, gpu, images) && pickedOn(kernel, gpu))
                 .isEmpty());
+  }
+
+  /** A GPU that loads none of the images has neither a body nor an empty kernel. */
+  private static boolean hasBodyOn(Row kernel, int gpu, List<Image> images) {
+    return Image.loadedOn(gpu, images)
+        .filter(image -> kernel.guard().keepsBody(image.compiledAs()))
+        .isPresent();
   }
 
   private static boolean isEmptyOn(Row kernel, int gpu, List<Image> images) {
@@ -119,10 +123,7 @@ public record GpuCoverage(Inventory inventory, Toolchain toolchain) {
         gpu ->
             picked.contains(gpu)
                 && kernel.guard().allows(gpu)
-                && (own.isEmpty()
-                    || Image.loadedOn(gpu, own)
-                        .filter(image -> kernel.guard().keepsBody(image.compiledAs()))
-                        .isPresent()));
+                && (own.isEmpty() || hasBodyOn(kernel, gpu, own)));
   }
 
   public Compilation compilation(Row kernel) {
